@@ -1,0 +1,44 @@
+import { PrismaPg } from "@prisma/adapter-pg";
+import { Pool } from "pg";
+import type { Logger } from "pino";
+import { type Prisma, PrismaClient } from "./generated/client";
+
+export * from "./generated/client";
+
+export type Db = PrismaClient;
+export type Tx = Prisma.TransactionClient;
+
+const POOL_SIZE = 12;
+const CONNECT_TIMEOUT_MS = 3_000;
+/** Ends the wait on a connection that went silent. Nothing Hookwell asks for should take nearly this long. */
+const QUERY_TIMEOUT_MS = 30_000;
+
+export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
+  const pool = new Pool({
+    connectionString: url,
+    application_name: "hookwell",
+    max: POOL_SIZE,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    query_timeout: QUERY_TIMEOUT_MS,
+    idleTimeoutMillis: 60_000,
+    keepAlive: true,
+  });
+  pool.on("error", (error) => log.debug({ err: error.message }, "An idle database connection closed"));
+  // A connection that breaks while checked out fails its query, and also emits an event that must not go unheard.
+  pool.on("connect", (client) => client.on("error", () => {}));
+  return { db: new PrismaClient({ adapter: new PrismaPg(pool) }), pool };
+}
+
+/**
+ * The server ends a transaction whose process has frozen, so that its locks cannot stop the others.
+ * Prisma writes and reads times without an offset, so it must see UTC whatever the server's zone.
+ */
+export function transaction<T>(db: Db, work: (tx: Tx) => Promise<T>): Promise<T> {
+  return db.$transaction(
+    async (tx) => {
+      await tx.$executeRaw`SELECT set_config('idle_in_transaction_session_timeout', '10s', true)`;
+      return work(tx);
+    },
+    { maxWait: CONNECT_TIMEOUT_MS + 1_000, timeout: QUERY_TIMEOUT_MS },
+  );
+}
