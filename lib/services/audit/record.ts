@@ -1,0 +1,27 @@
+import type { Prisma, Tx } from "@/lib/db/client";
+import { newId } from "@/lib/platform/ids";
+import type { Actor } from "@/lib/schemas/actor";
+
+interface Deed {
+  /** A noun and what was done to it, such as `delivery.replayed`. */
+  action: string;
+  tenant?: string | null;
+  targetId?: string | null;
+  endpointId?: string | null;
+  /** Stored in clear, so never a secret or a payload. */
+  details?: Prisma.InputJsonObject;
+}
+
+export async function recordAudit(tx: Tx, actor: Actor, { details = {}, ...deed }: Deed): Promise<void> {
+  await tx.auditEntry.createMany({
+    data: {
+      id: newId("aud"),
+      environment: actor.environment,
+      actorKind: actor.kind,
+      actorId: actor.id,
+      actorLabel: actor.label,
+      details,
+      ...deed,
+    },
+  });
+}

@@ -1,0 +1,29 @@
+import type { Prisma, Tx } from "@/lib/db/client";
+import { couldBeId } from "@/lib/schemas/common";
+import { Refusal } from "@/lib/schemas/errors";
+import { visibleTo } from "../access";
+import type { Context } from "../context";
+
+export type EndpointRow = Prisma.EndpointGetPayload<{ include: { health: true } }>;
+
+/** An endpoint that exists and that the caller may see. It checks no permission. */
+export async function findEndpoint(ctx: Context, id: string, db: Tx = ctx.runtime.db): Promise<EndpointRow> {
+  const endpoint =
+    couldBeId(id) &&
+    (await db.endpoint.findFirst({
+      where: { id, deletedAt: null, ...visibleTo(ctx.actor) },
+      include: { health: true },
+    }));
+  if (!endpoint) throw new Refusal("webhook_not_found", "No endpoint has this id. Check the id and the environment.");
+  return endpoint;
+}
+
+/** Takes the lock that every change takes first, and reads the endpoint again, so that no change is lost. */
+export async function lockEndpoint(
+  ctx: Context,
+  tx: Tx,
+  { id, environment, tenant }: EndpointRow,
+): Promise<EndpointRow> {
+  await tx.$executeRaw`SELECT FROM tenant WHERE environment = ${environment} AND name = ${tenant} FOR NO KEY UPDATE`;
+  return findEndpoint(ctx, id, tx);
+}
