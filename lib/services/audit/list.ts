@@ -1,0 +1,51 @@
+import type { AuditEntry as AuditRow } from "@/lib/db/client";
+import {
+  type AuditEntry,
+  type ListActivityInput,
+  type ListAuditInput,
+  listActivitySchema,
+  listAuditSchema,
+} from "@/lib/schemas/audit";
+import { type Page, toPage } from "@/lib/schemas/common";
+import { authorize, visibleTo } from "../access";
+import type { Context } from "../context";
+import { findEndpoint } from "../endpoints/find";
+import { newestFirst } from "../newest-first";
+import { validate } from "../validate";
+
+const STAFF = { kind: "user", id: "staff", label: "The sender's staff" };
+
+function present({ actor: reader }: Context, row: AuditRow): AuditEntry {
+  const hidden = reader.tenant !== null && row.actorKind === "user";
+  return {
+    id: row.id,
+    action: row.action,
+    actor: hidden ? STAFF : { kind: row.actorKind, id: row.actorId, label: row.actorLabel },
+    tenant: row.tenant,
+    targetId: row.targetId,
+    webhookId: row.endpointId,
+    details: row.details as AuditEntry["details"],
+    createdAt: row.createdAt.toISOString(),
+  };
+}
+
+export async function listAudit(ctx: Context, input: ListAuditInput = {}): Promise<Page<AuditEntry>> {
+  authorize(ctx, "admin");
+  const { action, tenant, webhookId, ...page } = validate(listAuditSchema, input);
+  const where = { ...visibleTo(ctx.actor), action, tenant, endpointId: webhookId };
+  const rows = await ctx.runtime.db.auditEntry.findMany(newestFirst(where, page));
+  return toPage(rows, page.limit, (row) => present(ctx, row));
+}
+
+/** One endpoint's part of the audit log, for anyone who may see the endpoint. */
+export async function listEndpointActivity(
+  ctx: Context,
+  endpointId: string,
+  input: ListActivityInput = {},
+): Promise<Page<AuditEntry>> {
+  authorize(ctx, "endpoints.read");
+  const page = validate(listActivitySchema, input);
+  await findEndpoint(ctx, endpointId);
+  const rows = await ctx.runtime.db.auditEntry.findMany(newestFirst({ endpointId }, page));
+  return toPage(rows, page.limit, (row) => present(ctx, row));
+}

@@ -1,0 +1,63 @@
+import { unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
+import { defaultAutoDisableAfter } from "@/lib/domain/retry";
+import { idTime, newId } from "@/lib/platform/ids";
+import { type CreatedEndpoint, type CreateEndpointInput, createEndpointSchema } from "@/lib/schemas/endpoint";
+import { authorize, writableTenant } from "../access";
+import type { Context } from "../context";
+import { idempotent } from "../idempotency";
+import { validate } from "../validate";
+import { checkDestination, checkExternalIdIsFree } from "./checks";
+import { filterColumn, sealHeaders, urlColumns } from "./columns";
+import { presentEndpoint } from "./present";
+import { raiseTenantVersion, recordRevision } from "./revise";
+import { generateSecret, secretsColumn } from "./secrets";
+
+export async function createEndpoint(
+  ctx: Context,
+  input: CreateEndpointInput,
+  idempotencyKey?: string,
+): Promise<CreatedEndpoint> {
+  const { actor } = ctx;
+  const { cipher } = ctx.runtime;
+  const { environment } = actor;
+  authorize(ctx, "endpoints.edit");
+  const given = validate(createEndpointSchema, input);
+  const { secret = generateSecret(), headers: givenHeaders, autoDisableAfter, ...settings } = given;
+  const tenant = writableTenant(actor, given.tenant);
+  const url = unmaskUrl(given.url);
+  const headers = unmaskHeaders(givenHeaders);
+  const setByTenant = actor.tenant !== null;
+  await checkDestination(ctx, { url, allowHttp: given.allowHttp, setByTenant });
+
+  const request = ["createEndpoint", { ...given, tenant }];
+  return idempotent(ctx, { key: idempotencyKey, tenant, request }, async (tx) => {
+    const version = await raiseTenantVersion(tx, environment, tenant);
+    await checkExternalIdIsFree(tx, { externalId: given.externalId, tenant, environment });
+    const id = newId("wh");
+    const row = await tx.endpoint.create({
+      data: {
+        ...settings,
+        ...urlColumns(cipher, url),
+        id,
+        environment,
+        tenant,
+        version,
+        urlSetByTenant: setByTenant,
+        sealedHeaders: sealHeaders(cipher, headers),
+        secrets: secretsColumn(cipher, secret),
+        filter: filterColumn(given.filter),
+        autoDisableAfter:
+          autoDisableAfter === undefined ? defaultAutoDisableAfter(given.retryPolicy) : autoDisableAfter,
+        autoDisableChosen: autoDisableAfter !== undefined,
+        disabledReason: given.status === "disabled" ? "manual" : null,
+        createdAt: idTime(id),
+        updatedAt: idTime(id),
+        health: { create: {} },
+        lane: { create: {} },
+      },
+      include: { health: true },
+    });
+    await recordRevision(tx, actor, row, ["created"]);
+    return { ...presentEndpoint(cipher, row), secret };
+  });
+}

@@ -1,0 +1,21 @@
+import { transaction } from "@/lib/db/client";
+import { cutOff } from "@/lib/queue/cutoff";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { sealHeaders, urlColumns } from "./columns";
+import { findEndpoint, lockEndpoint } from "./find";
+import { reviseEndpoint } from "./revise";
+
+/** The row stays for the history's sake, without its credentials, and frees its `externalId`. */
+export async function deleteEndpoint(ctx: Context, id: string): Promise<void> {
+  const { db, cipher, wake } = ctx.runtime;
+  authorize(ctx, "endpoints.edit");
+  const found = await findEndpoint(ctx, id);
+  await transaction(db, async (tx) => {
+    const current = await lockEndpoint(ctx, tx, found);
+    const wiped = { ...urlColumns(cipher, current.url), sealedHeaders: sealHeaders(cipher, {}), secrets: [] };
+    await reviseEndpoint(tx, ctx.actor, current, { ...wiped, externalId: null, deletedAt: new Date() }, ["deleted"]);
+    await cutOff(tx, id);
+  });
+  wake.send();
+}

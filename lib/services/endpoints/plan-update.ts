@@ -1,0 +1,73 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Prisma } from "@/lib/db/client";
+import { sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
+import { defaultAutoDisableAfter } from "@/lib/domain/retry";
+import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
+import { Refusal } from "@/lib/schemas/errors";
+import type { Context } from "../context";
+import { validate } from "../validate";
+import type { Destination } from "./checks";
+import { filterColumn, sealHeaders, urlColumns } from "./columns";
+import type { EndpointRow } from "./find";
+import { openHeaders } from "./target";
+
+interface Plan {
+  /** The API names of the fields that get another value. */
+  changed: string[];
+  data: Prisma.EndpointUpdateInput;
+  /** Set when the destination must be checked again. */
+  destination?: Destination;
+}
+
+/** The fields whose value differs from the stored one. Masks are filled in first, so they count as no change. */
+function differences(stored: Record<string, unknown>, given: UpdateEndpointInput): UpdateEndpointInput {
+  return Object.fromEntries(
+    Object.entries(given).filter(([name, value]) => value !== undefined && !isDeepStrictEqual(value, stored[name])),
+  );
+}
+
+function statusColumns(status: UpdateEndpointInput["status"]): Prisma.EndpointUpdateInput {
+  if (status === undefined) return {};
+  if (status === "disabled") return { status, disabledReason: "manual" };
+  return { status, disabledReason: null, health: { update: { consecutiveFailures: 0, enabledAt: new Date() } } };
+}
+
+/** Works out what a request would change, without changing anything. */
+export function planUpdate(
+  { runtime: { cipher }, actor }: Context,
+  row: EndpointRow,
+  input: UpdateEndpointInput,
+): Plan {
+  const stored = { ...row, url: cipher.open(row.sealedUrl), headers: openHeaders(cipher, row) };
+  const given = { ...input };
+  if (given.url) given.url = unmaskUrl(given.url, stored.url);
+  if (given.headers) given.headers = unmaskHeaders(given.headers, stored.headers);
+  if (given.retryPolicy && input.autoDisableAfter === undefined && !row.autoDisableChosen) {
+    given.autoDisableAfter = defaultAutoDisableAfter(given.retryPolicy);
+  }
+
+  // Filling in masks can push a URL or the headers past their limits.
+  const changes = validate(updateEndpointSchema, differences(stored, given));
+  const { url, headers, filter, status, tenant, ...plain } = changes;
+  if (tenant) throw new Refusal("invalid_request", "tenant cannot change. Create an endpoint in the other tenant.");
+
+  // A tenant decides where its host name points, so the URL stays the tenant's for as long as it names that host.
+  const byTenant = actor.tenant !== null;
+  const setByTenant = url ? byTenant || (row.urlSetByTenant && sameHost(url, stored.url)) : row.urlSetByTenant;
+  if (byTenant && !setByTenant && plain.allowHttp) {
+    throw new Refusal("insufficient_scope", "allowHttp cannot be turned on by a tenant. Use an https:// URL.");
+  }
+
+  const data: Prisma.EndpointUpdateInput = { ...plain, ...statusColumns(status) };
+  if (url) Object.assign(data, urlColumns(cipher, url), { urlSetByTenant: setByTenant });
+  if (headers) data.sealedHeaders = sealHeaders(cipher, headers);
+  if (filter !== undefined) data.filter = filterColumn(filter);
+
+  const changed = new Set(Object.keys(changes));
+  if (input.autoDisableAfter !== undefined && !row.autoDisableChosen) {
+    data.autoDisableChosen = true;
+    changed.add("autoDisableAfter");
+  }
+  const destination = { url: url ?? stored.url, allowHttp: plain.allowHttp ?? row.allowHttp, setByTenant };
+  return { changed: [...changed], data, destination: url || changed.has("allowHttp") ? destination : undefined };
+}

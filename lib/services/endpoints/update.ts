@@ -1,0 +1,33 @@
+import { transaction } from "@/lib/db/client";
+import { type Endpoint, type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { validate } from "../validate";
+import { checkDestination, checkExternalIdIsFree } from "./checks";
+import { findEndpoint, lockEndpoint } from "./find";
+import { planUpdate } from "./plan-update";
+import { presentEndpoint } from "./present";
+import { reviseEndpoint } from "./revise";
+
+export async function updateEndpoint(ctx: Context, id: string, input: UpdateEndpointInput): Promise<Endpoint> {
+  const { db, cipher, wake } = ctx.runtime;
+  authorize(ctx, "endpoints.operate");
+  const given = validate(updateEndpointSchema, input);
+  if (Object.keys(given).some((name) => name !== "status")) authorize(ctx, "endpoints.edit");
+
+  const found = await findEndpoint(ctx, id);
+  const { destination } = planUpdate(ctx, found, given);
+  if (destination) await checkDestination(ctx, destination);
+
+  const updated = await transaction(db, async (tx) => {
+    const current = await lockEndpoint(ctx, tx, found);
+    const { changed, data } = planUpdate(ctx, current, given);
+    if (changed.length === 0) return current;
+    if (changed.includes("externalId")) {
+      await checkExternalIdIsFree(tx, { ...current, externalId: given.externalId ?? null });
+    }
+    return reviseEndpoint(tx, ctx.actor, current, data, changed);
+  });
+  wake.send();
+  return presentEndpoint(cipher, updated);
+}
