@@ -1,0 +1,42 @@
+import { isAPIError } from "better-auth/api";
+import { CLIENT_ADDRESS_HEADER } from "@/lib/platform/client-address";
+import { Refusal } from "@/lib/schemas/errors";
+import type { Runtime } from "@/lib/services/context";
+import { authApi } from "./better-auth";
+import { sweepExpired } from "./pass";
+import { limitPasswordTries } from "./password-tries";
+
+/** better-auth limits only its HTTP routes, so every call that checks a password goes through here. */
+async function withPassword(
+  { db }: Runtime,
+  headers: Headers,
+  email: string,
+  check: () => Promise<unknown>,
+  whenWrong: string,
+): Promise<void> {
+  try {
+    await limitPasswordTries(db, { email, address: headers.get(CLIENT_ADDRESS_HEADER) }, check);
+  } catch (error) {
+    throw isAPIError(error) && error.statusCode < 500 ? new Refusal("invalid_request", whenWrong) : error;
+  }
+}
+
+export async function signInWithPassword(
+  runtime: Runtime,
+  headers: Headers,
+  body: { email: string; password: string },
+): Promise<void> {
+  await sweepExpired(runtime.db);
+  const check = () => authApi(runtime).signInEmail({ headers, body });
+  await withPassword(runtime, headers, body.email, check, "The email address or the password is wrong.");
+}
+
+/** Also ends the user's other sessions. */
+export async function replacePassword(
+  runtime: Runtime,
+  headers: Headers,
+  { email, ...passwords }: { email: string; currentPassword: string; newPassword: string },
+): Promise<void> {
+  const check = () => authApi(runtime).changePassword({ headers, body: { ...passwords, revokeOtherSessions: true } });
+  await withPassword(runtime, headers, email, check, "The current password is wrong.");
+}

@@ -1,0 +1,28 @@
+import { revokePasses } from "@/lib/auth/pass";
+import { forgetPasswordTries } from "@/lib/auth/password-tries";
+import type { Tx } from "@/lib/db/client";
+import { newId } from "@/lib/platform/ids";
+import type { User } from "@/lib/schemas/user";
+import { presentUser, refuseExistingUser } from "./team";
+
+/** Writes the rows that better-auth's own sign-up would, but inside the caller's transaction. */
+export async function insertUser(
+  tx: Tx,
+  { email, role }: { email: string; role: string },
+  passwordHash: string,
+): Promise<User> {
+  await refuseExistingUser(tx, email);
+  await revokePasses(tx, { subject: email }, "invitation");
+  await forgetPasswordTries(tx, email);
+  const id = newId("usr");
+  const accounts = { create: { id, accountId: id, providerId: "credential", password: passwordHash } };
+  return presentUser(await tx.user.create({ data: { id, email, role, accounts } }));
+}
+
+/** Ends every other way into the account, and lifts a lockout. */
+export async function storePassword(tx: Tx, user: User, passwordHash: string): Promise<void> {
+  await tx.account.updateMany({ where: { userId: user.id }, data: { password: passwordHash } });
+  await tx.session.deleteMany({ where: { userId: user.id } });
+  await revokePasses(tx, { subject: user.email }, "password_reset", "sign_in");
+  await forgetPasswordTries(tx, user.email);
+}

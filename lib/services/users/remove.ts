@@ -1,0 +1,21 @@
+import type { z } from "zod";
+import { revokePasses } from "@/lib/auth/pass";
+import { userIdSchema } from "@/lib/schemas/user";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { validate } from "../validate";
+import { auditUser, changeTeam, findUser, refuseLastAdmin } from "./team";
+
+/** Their sessions end with them, and so do the links that they made or were sent. */
+export async function removeUser(ctx: Context, input: z.input<typeof userIdSchema>): Promise<void> {
+  authorize(ctx, "admin");
+  const { id } = validate(userIdSchema, input);
+  await changeTeam(ctx.runtime.db, async (tx) => {
+    const user = await findUser(tx, { id });
+    await refuseLastAdmin(tx, user);
+    await tx.user.delete({ where: { id } });
+    await tx.pass.deleteMany({ where: { issuedBy: id } });
+    await revokePasses(tx, { subject: user.email }, "password_reset", "sign_in");
+    await auditUser(tx, ctx.actor, "user.removed", user);
+  });
+}
