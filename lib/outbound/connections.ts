@@ -1,0 +1,83 @@
+import type { Socket } from "node:net";
+import { Client, errors } from "undici";
+import type { AttemptFacts } from "@/lib/schemas/attempt";
+import type { Route } from "./destination";
+
+/** One socket and the client that speaks HTTP over it. Neither outlives the other. */
+export interface Connection {
+  key: string;
+  socket: Socket;
+  client: Client;
+  facts: AttemptFacts;
+  retireAt: number;
+}
+
+/** A busy connection is replaced this often, so that it follows changes of address and certificate. */
+const MAX_AGE_MS = 60_000;
+const MAX_IDLE_CONNECTIONS = 4_096;
+
+/** Idle connections, newest on top. undici's own pool scans all of an origin's clients for every request. */
+export class Connections {
+  private readonly idle = new Map<string, Connection[]>();
+  private readonly open = new Set<Connection>();
+  private idleCount = 0;
+
+  adopt(route: Route, socket: Socket, facts: AttemptFacts): Connection {
+    let handedOver = false;
+    const client = new Client(route.origin, {
+      // The exchange has one deadline of its own.
+      headersTimeout: 0,
+      bodyTimeout: 0,
+      keepAliveMaxTimeout: 30_000,
+      // Left to itself the client would reconnect, with no destination check and no timings.
+      connect(_options, done) {
+        const first = !handedOver;
+        handedOver = true;
+        queueMicrotask(() => (first ? done(null, socket) : void client.destroy(new errors.SocketError("closed"))));
+      },
+    });
+    const connection = { key: route.key, socket, client, facts, retireAt: performance.now() + MAX_AGE_MS };
+    this.open.add(connection);
+    socket.once("close", () => this.forget(connection));
+    return connection;
+  }
+
+  take(key: string): Connection | undefined {
+    const stack = this.idle.get(key);
+    for (let connection = stack?.pop(); connection; connection = stack?.pop()) {
+      this.idleCount--;
+      if (!connection.socket.destroyed) return connection;
+    }
+    return undefined;
+  }
+
+  release(connection: Connection, now: number): void {
+    // A receiver that replied without reading the whole request has left the rest in the next one's way.
+    const spent = now > connection.retireAt || connection.socket.writableLength > 0;
+    if (spent || this.idleCount >= MAX_IDLE_CONNECTIONS) {
+      this.discard(connection);
+      return;
+    }
+    const stack = this.idle.get(connection.key);
+    if (stack) stack.push(connection);
+    else this.idle.set(connection.key, [connection]);
+    this.idleCount++;
+  }
+
+  discard({ client, socket }: Connection): void {
+    void client.destroy();
+    socket.destroy();
+  }
+
+  close(): void {
+    for (const connection of this.open) this.discard(connection);
+  }
+
+  private forget(connection: Connection): void {
+    this.open.delete(connection);
+    const stack = this.idle.get(connection.key) ?? [];
+    const index = stack.indexOf(connection);
+    if (index >= 0) this.idleCount -= stack.splice(index, 1).length;
+    if (stack.length === 0) this.idle.delete(connection.key);
+  }
+}

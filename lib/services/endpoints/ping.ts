@@ -1,0 +1,38 @@
+import { explainAttempt } from "@/lib/domain/causes";
+import { formatPayload } from "@/lib/domain/payload-format";
+import { newId } from "@/lib/platform/ids";
+import type { PingResult } from "@/lib/schemas/diagnosis";
+import type { PayloadFormat } from "@/lib/schemas/endpoint";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { findEndpoint } from "./find";
+import { targetSpec } from "./target";
+
+/** Sends one signed event of type `ping`. Nothing is stored, so it never counts for or against the endpoint. */
+export async function pingEndpoint(ctx: Context, id: string): Promise<PingResult> {
+  authorize(ctx, "endpoints.operate");
+  const { sender, cipher } = ctx.runtime;
+  const endpoint = await findEndpoint(ctx, id);
+  const data = Buffer.from(JSON.stringify({ webhookId: endpoint.id }));
+  const event = { id: newId("evt"), type: "ping", tenant: endpoint.tenant, createdAt: new Date(), data };
+  const outcome = await sender.send(sender.prepare(targetSpec(cipher, endpoint)), {
+    ...formatPayload(endpoint.payloadFormat as PayloadFormat, event),
+    eventId: event.id,
+    eventType: event.type,
+    deliveryId: null,
+    attempt: 1,
+    replayed: false,
+    lastSuccessAt: endpoint.health?.lastSuccessAt?.getTime() ?? null,
+  });
+  const { statusCode, error, cause, durationMs, timings, preview } = outcome;
+  return {
+    success: cause === null,
+    statusCode,
+    error,
+    cause,
+    durationMs,
+    timings,
+    responsePreview: preview,
+    explanation: cause && explainAttempt(outcome, endpoint.url),
+  };
+}
