@@ -1,0 +1,38 @@
+import { Hono } from "hono";
+import { createKeyCheck } from "@/lib/auth/api-key";
+import type { Runtime } from "@/lib/services/context";
+import { createReadinessCheck } from "@/lib/services/readiness";
+import { openApiDocument } from "./openapi";
+import { errorReply, failureReply, jsonReply } from "./replies";
+import { ROUTES } from "./routes";
+import { type ApiEnv, serve } from "./serve";
+
+/** Every path has at most one parameter. An event type's name may contain slashes. */
+function honoPath(path: string): string {
+  return path.replace("{type}", ":id{.+}").replace(/\{\w+\}/, ":id");
+}
+
+/** Everything under `/v1`, with `/api/health` and `/api/metrics`. Make one for each process, as it caches keys. */
+export function createApi(runtime: Runtime): Hono<ApiEnv> {
+  const app = new Hono<ApiEnv>();
+  const keys = createKeyCheck(runtime.pool, runtime.settings.rootKey);
+  const budget = { heldBytes: 0 };
+  for (const route of ROUTES) app.on(route.method, honoPath(route.path), serve(route, runtime, keys, budget));
+
+  const isReady = createReadinessCheck(runtime);
+  app.get("/api/health", async () =>
+    (await isReady())
+      ? jsonReply(200, JSON.stringify({ status: "ok" }))
+      : errorReply("service_unavailable", "The database is out of reach, so events cannot be accepted."),
+  );
+
+  let document: string | undefined;
+  app.get("/v1/openapi.json", () => {
+    document ??= JSON.stringify(openApiDocument());
+    return jsonReply(200, document);
+  });
+
+  app.notFound((c) => errorReply("not_found", `There is no ${c.req.method} ${c.req.path}. See /v1/openapi.json.`));
+  app.onError((error) => failureReply(error, runtime.log));
+  return app;
+}

@@ -1,0 +1,19 @@
+import { z } from "zod";
+import { renderMetrics } from "@/lib/services/metrics/render";
+import { type Route, route } from "../route";
+
+export const operationRoutes: Route[] = [
+  route({
+    name: "readMetrics",
+    method: "GET",
+    path: "/api/metrics",
+    summary: "Read metrics in Prometheus's text format",
+    scopes: ["metrics:read"],
+    status: 200,
+    result: z.string(),
+    async handle({ ctx }) {
+      const { text, contentType } = await renderMetrics(ctx);
+      return new Response(text, { headers: { "content-type": contentType } });
+    },
+  }),
+];
