@@ -1,0 +1,44 @@
+import type { Tx } from "@/lib/db/client";
+import type { Delivery, DeliveryStatus } from "@/lib/schemas/delivery";
+import { Refusal } from "@/lib/schemas/errors";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { idempotent } from "../idempotency";
+import { presentDelivery } from "./present";
+import { findDelivery } from "./rows";
+
+interface Change {
+  /** What the audit log calls it. */
+  action: string;
+  /** The delivery or event that was asked about. */
+  target: { id: string; tenant: string };
+  input?: unknown;
+  idempotencyKey: string | undefined;
+}
+
+/** Runs `work` once for each key, audits it, and replies with the delivery whose id it returns. */
+export async function changeDelivery(
+  ctx: Context,
+  { action, target, input, idempotencyKey }: Change,
+  work: (tx: Tx) => Promise<string>,
+): Promise<Delivery> {
+  const { id: targetId, tenant } = target;
+  const repeatable = { key: idempotencyKey, tenant, request: [action, targetId, input] };
+  const { dueAt, ...row } = await idempotent(ctx, repeatable, async (tx) => {
+    const changed = await findDelivery(ctx, await work(tx), tx);
+    const details = changed.id === targetId ? {} : { deliveryId: changed.id };
+    await recordAudit(tx, ctx.actor, { action, tenant, targetId, endpointId: changed.endpointId, details });
+    return changed;
+  });
+  ctx.runtime.wake.send();
+  // A repeat's result has been through JSON, which makes text of a date.
+  return presentDelivery(ctx.actor, { ...row, dueAt: dueAt && new Date(dueAt) });
+}
+
+export function notPending(status: DeliveryStatus, verb: string): Refusal {
+  const hint = status === "delivering" ? "Wait for the attempt to end." : "To send the event again, resend it.";
+  return new Refusal(
+    "webhook_delivery_not_pending",
+    `Only a pending delivery can be ${verb}, and this one's status is ${status}. ${hint}`,
+  );
+}

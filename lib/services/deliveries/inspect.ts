@@ -1,0 +1,54 @@
+import { Prisma } from "@/lib/db/client";
+import { lastPossibleAttemptAt } from "@/lib/domain/retry";
+import { idTime } from "@/lib/platform/ids";
+import type { InspectedDelivery } from "@/lib/schemas/delivery";
+import type { RetryPolicy } from "@/lib/schemas/endpoint";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { readPayloadText } from "../events/find";
+import { snapshot } from "../paging/snapshot";
+import { presentDelivery } from "./present";
+import { findDelivery, readDeliveries } from "./rows";
+import { findWaitingOn } from "./waiting-on";
+
+/** All that the dashboard shows of one delivery, which is more than the API gives. */
+export async function inspectDelivery(ctx: Context, id: string): Promise<InspectedDelivery> {
+  for (const permission of ["deliveries.read", "endpoints.read", "events.read"] as const) authorize(ctx, permission);
+
+  return snapshot(ctx.runtime.db, async (tx) => {
+    const row = await findDelivery(ctx, id, tx);
+    const { eventId, dueAt, attempts } = row;
+    const endpoint = await tx.endpoint.findUniqueOrThrow({ where: { id: row.endpointId }, include: { lane: true } });
+    const event = await tx.event.findUnique({ where: { id: eventId }, select: { reference: true } });
+    const replays = await readDeliveries(tx, Prisma.sql`event_id = ${eventId} AND replay_of = ${id}`);
+    const lastAttemptAt =
+      dueAt &&
+      lastPossibleAttemptAt(endpoint.retryPolicy as RetryPolicy, {
+        id,
+        attemptCount: attempts.length,
+        nextAttemptAt: new Date(Math.max(dueAt.getTime(), Date.now())),
+      });
+
+    return {
+      ...presentDelivery(ctx.actor, row),
+      attempts: attempts.map((attempt, index) => ({
+        ...attempt,
+        number: index + 1,
+        worker: ctx.actor.tenant === null ? attempt.worker : null,
+      })),
+      endpoint: {
+        id: endpoint.id,
+        url: endpoint.url,
+        description: endpoint.description,
+        status: endpoint.deletedAt ? "deleted" : (endpoint.status as "enabled" | "disabled"),
+      },
+      reference: event?.reference ?? null,
+      dataText: await readPayloadText(tx, eventId),
+      finishedAt: row.finishedAt?.toISOString() ?? null,
+      lastPossibleAttemptAt: lastAttemptAt?.toISOString() ?? null,
+      waitingOn:
+        row.status === "pending" && dueAt ? await findWaitingOn(tx, { id, dueAt }, endpoint, endpoint.lane) : null,
+      replays: replays.map(({ id, status }) => ({ id, status, createdAt: idTime(id).toISOString() })),
+    };
+  });
+}

@@ -1,0 +1,25 @@
+import { isRefusal } from "@/lib/schemas/errors";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { replayDelivery } from "./replay";
+
+interface Replays {
+  queued: number;
+  refused: { id: string; reason: string }[];
+}
+
+/** Replays what can be replayed, oldest first, and says why the rest cannot. */
+export async function replayEach(ctx: Context, ids: string[], idempotencyKey?: string): Promise<Replays> {
+  authorize(ctx, "deliveries.send");
+  const result: Replays = { queued: 0, refused: [] };
+  for (const id of new Set(ids.toSorted())) {
+    try {
+      await replayDelivery(ctx, id, idempotencyKey && `${idempotencyKey}:${id}`);
+      result.queued++;
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      result.refused.push({ id, reason: error.message });
+    }
+  }
+  return result;
+}

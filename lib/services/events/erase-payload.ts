@@ -1,0 +1,20 @@
+import { transaction } from "@/lib/db/client";
+import { cancelForEvent } from "@/lib/queue/finish";
+import { authorize } from "../access";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { findEvent } from "./find";
+
+/** Erases an event's `data` and cancels the deliveries that wait to send it. The history stays. */
+export async function erasePayload(ctx: Context, id: string): Promise<void> {
+  authorize(ctx, "admin");
+  const { tenant } = await findEvent(ctx, id);
+  await transaction(ctx.runtime.db, async (tx) => {
+    // This waits for any replay that holds the event, so the cancelling below sees that delivery too.
+    const erased = await tx.event.updateMany({ where: { id, data: { not: null } }, data: { data: null } });
+    if (erased.count === 0) return;
+    await cancelForEvent(tx, id);
+    await recordAudit(tx, ctx.actor, { action: "event.payload_erased", tenant, targetId: id });
+  });
+  ctx.runtime.wake.send();
+}

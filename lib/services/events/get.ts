@@ -1,0 +1,11 @@
+import type { EventWithText } from "@/lib/schemas/event";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { findEvent, presentEvent, readPayloadText } from "./find";
+
+export async function getEvent(ctx: Context, id: string): Promise<EventWithText> {
+  authorize(ctx, "events.read");
+  const event = await findEvent(ctx, id);
+  const dataText = await readPayloadText(ctx.runtime.db, id);
+  return { ...presentEvent(event), payloadAvailable: dataText !== null, dataText };
+}

@@ -1,0 +1,34 @@
+import type { Delivery } from "@/lib/schemas/delivery";
+import { Refusal } from "@/lib/schemas/errors";
+import { type ResendInput, resendInputSchema } from "@/lib/schemas/event";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { changeDelivery } from "../deliveries/change";
+import { holdEndpoint, sendAgain } from "../deliveries/send-again";
+import { findEndpoint } from "../endpoints/find";
+import { checkIdempotencyKey } from "../idempotency";
+import { validate } from "../validate";
+import { findEvent } from "./find";
+
+/** Queues a new delivery of an event, whatever the endpoint subscribes to and whatever became of earlier ones. */
+export async function resendEvent(
+  ctx: Context,
+  id: string,
+  input: ResendInput,
+  idempotencyKey?: string,
+): Promise<Delivery> {
+  authorize(ctx, "deliveries.send");
+  checkIdempotencyKey(idempotencyKey);
+  const { webhookId } = validate(resendInputSchema, input);
+  const event = await findEvent(ctx, id);
+
+  return changeDelivery(ctx, { action: "event.resent", target: event, input, idempotencyKey }, async (tx) => {
+    const destination = await holdEndpoint(tx, webhookId);
+    const { tenant } = await findEndpoint(ctx, webhookId, tx);
+    if (!destination || tenant !== event.tenant) {
+      throw new Refusal("webhook_not_found", `webhookId must be an endpoint of the event's tenant, ${event.tenant}.`);
+    }
+    const { payloadFormat } = destination;
+    return sendAgain(tx, destination, { eventId: id, endpointId: webhookId, payloadFormat, replayOf: null });
+  });
+}

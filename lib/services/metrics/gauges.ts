@@ -1,0 +1,56 @@
+import type { Db } from "@/lib/db/client";
+import { type Environment, systemActor } from "@/lib/schemas/actor";
+import { readBacklog } from "../insights/backlog";
+import { listWorkers } from "../insights/workers";
+
+interface Reading {
+  name: string;
+  help: string;
+  value: number;
+}
+
+const RECENT_MS = 5 * 60_000;
+
+export async function readGauges(db: Db, environment: Environment): Promise<Reading[]> {
+  const backlog = await readBacklog(db, systemActor(environment));
+  const slowest = await db.attemptTotal.aggregate({
+    _max: { durationMaxMs: true },
+    where: { scope: environment, spanSeconds: 60, startsAt: { gte: new Date(Date.now() - RECENT_MS) } },
+  });
+  const live = { environment, deletedAt: null };
+  return [
+    {
+      name: "hookwell_slowest_recent_attempt_seconds",
+      help: "The longest attempt of the last five minutes.",
+      value: (slowest._max.durationMaxMs ?? 0) / 1000,
+    },
+    {
+      name: "hookwell_backlog_deliveries",
+      help: "Deliveries that are pending or delivering.",
+      // The dashboard stops counting to stay instant. A graph that went flat there would hide whether it drains.
+      value: backlog.capped ? await db.queuedDelivery.count({ where: { environment } }) : backlog.count,
+    },
+    {
+      name: "hookwell_oldest_overdue_delivery_age_seconds",
+      help: "How long ago the most overdue delivery to an enabled endpoint was due.",
+      value: backlog.overdueSeconds ?? 0,
+    },
+    {
+      name: "hookwell_failing_endpoints",
+      help: "Enabled endpoints with no success since an attempt failed.",
+      value: await db.endpointHealth.count({
+        where: { failingSince: { not: null }, endpoint: { ...live, status: "enabled" } },
+      }),
+    },
+    {
+      name: "hookwell_auto_disabled_endpoints",
+      help: "Endpoints that Hookwell disabled and nobody has enabled again.",
+      value: await db.endpoint.count({ where: { ...live, status: "disabled", disabledReason: "auto" } }),
+    },
+    {
+      name: "hookwell_workers",
+      help: "Workers that are alive. They serve both environments.",
+      value: (await listWorkers(db)).filter((worker) => worker.alive).length,
+    },
+  ];
+}

@@ -1,0 +1,24 @@
+import { transaction } from "@/lib/db/client";
+import type { Recovery } from "@/lib/schemas/recovery";
+import { authorize } from "../access";
+import { recordAudit } from "../audit/record";
+import type { Context } from "../context";
+import { endRecovery } from "./end";
+import { findRecovery, presentRecovery } from "./find";
+
+/** Stops a recovery from queuing more. What it has queued still goes out, and one that has ended stays as it is. */
+export async function cancelRecovery(ctx: Context, id: string): Promise<Recovery> {
+  authorize(ctx, "deliveries.send");
+  const { endpointId, endpoint } = await findRecovery(ctx, id);
+  return transaction(ctx.runtime.db, async (tx) => {
+    if (await endRecovery(tx, id, "canceled")) {
+      await recordAudit(tx, ctx.actor, {
+        action: "recovery.canceled",
+        tenant: endpoint.tenant,
+        targetId: id,
+        endpointId,
+      });
+    }
+    return presentRecovery(await findRecovery(ctx, id, tx));
+  });
+}

@@ -1,0 +1,48 @@
+import { transaction } from "@/lib/db/client";
+import type { Runtime } from "../context";
+import { sweepDeliveries, sweepEvents, sweepPayloads, sweepReleasedPayloads } from "./history";
+import {
+  sweepDeletedEndpoints,
+  sweepHourTotals,
+  sweepIdempotencyKeys,
+  sweepMinuteTotals,
+  sweepPaused,
+  sweepRecoveries,
+} from "./leftovers";
+import type { Cutoffs, Sweep } from "./sweep";
+
+const DAY_MS = 86_400_000;
+
+/** Each waits for those before it to catch up, so that no payload is erased a moment before its event is deleted. */
+const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepPayloads];
+
+/** `sweepPaused` is last, because the workers wait on what it locks. */
+const INDEPENDENT: Sweep[] = [
+  sweepReleasedPayloads,
+  sweepIdempotencyKeys,
+  sweepMinuteTotals,
+  sweepHourTotals,
+  sweepRecoveries,
+  sweepDeletedEndpoints,
+  sweepPaused,
+];
+
+/** Removes one batch of each thing that has expired, and says whether more is left. One worker does so at a time. */
+export function applyRetention({ db, settings }: Runtime): Promise<boolean> {
+  return transaction(db, async (tx) => {
+    const [{ mine, now }] = await tx.$queryRaw<[{ mine: boolean; now: Date }]>`
+      SELECT pg_try_advisory_xact_lock(hashtext('hookwell retention')) AS mine, now()`;
+    if (!mine) return false;
+    const daysAgo = (days: number): Date => new Date(Math.max(now.getTime() - days * DAY_MS, 0));
+    const cutoffs: Cutoffs = {
+      now,
+      history: daysAgo(settings.retentionDays),
+      payloads: daysAgo(settings.payloadRetentionDays),
+    };
+
+    let more = false;
+    for (const sweep of IN_TURN) more ||= await sweep(tx, cutoffs);
+    for (const sweep of INDEPENDENT) more = (await sweep(tx, cutoffs)) || more;
+    return more;
+  });
+}
