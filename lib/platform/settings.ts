@@ -58,6 +58,10 @@ const origin = z
   .refine((url) => url.href === `${url.origin}/`, "must have only a scheme, a host and a port, with no path")
   .transform((url) => url.origin);
 
+/** PostgreSQL allows a URL with a user and no host, for a Unix socket, which the URL standard does not. */
+const isPostgresUrl = (text: string) =>
+  /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace("@/", "@socket/"));
+
 const variables = z.object({
   PORT: decimal(/^\d+$/, (port) => port <= 65_535, "must be a whole number from 0 to 65535").default(3000),
   HOST: z
@@ -65,7 +69,7 @@ const variables = z.object({
     .default("127.0.0.1"),
   DATABASE_URL: z
     .string()
-    .regex(/^postgres(ql)?:\/\//, "must be a URL such as postgres://user:password@host:5432/database")
+    .refine(isPostgresUrl, "must be like postgres://user:password@host:5432/database, its password percent-encoded")
     .optional(),
   HOOKWELL_DATA_DIR: z.string().default(() => envPaths("hookwell", { suffix: "" }).data),
   HOOKWELL_SECRET: z.string().min(32, "must have 32 characters or more: try `openssl rand -hex 32`").optional(),

@@ -1,0 +1,1 @@
+export { answerApi as GET } from "@/app/_server/mounted-api";

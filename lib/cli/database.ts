@@ -1,0 +1,55 @@
+import { withConnection } from "@/lib/db/connection";
+import { startEmbedded } from "@/lib/db/embedded/embedded";
+import { folderPaths, keptSecret } from "@/lib/db/embedded/folder";
+import { migrate } from "@/lib/db/migrate";
+import { secretFits } from "@/lib/db/secret-fit";
+import { createCipher } from "@/lib/platform/cipher";
+import { OperatorError } from "@/lib/platform/operator-error";
+import type { Configuration } from "@/lib/platform/settings";
+
+export interface Database {
+  databaseUrl: string;
+  secret: string;
+  /** Whether this is the embedded database of another process that is running now. */
+  borrowed: boolean;
+  stop(): Promise<void>;
+}
+
+const OLDEST_POSTGRES = 15;
+
+/** The database that the settings name, or else the embedded one, running. */
+export async function reachDatabase({ databaseUrl, secret, dataDir }: Configuration): Promise<Database> {
+  if (databaseUrl && secret) {
+    await checkServer(databaseUrl);
+    return { databaseUrl, secret, borrowed: false, stop: async () => {} };
+  }
+  const { url, owned, stop } = await startEmbedded(dataDir);
+  return { databaseUrl: url, secret: secret ?? keptSecret(folderPaths(dataDir).secret), borrowed: !owned, stop };
+}
+
+export async function prepareDatabase({ databaseUrl, secret }: Database): Promise<void> {
+  await migrate(databaseUrl).catch((error: Error) => {
+    throw new OperatorError(`The database could not be migrated: ${error.message}`);
+  });
+  if (await withConnection(databaseUrl, (client) => secretFits(client, createCipher(secret).keyId))) return;
+  throw new OperatorError(
+    "HOOKWELL_SECRET does not fit this database, whose secrets were encrypted with another. Set it to the value the " +
+      "database was created with. A generated one is in the file `secret` of the data folder where it began.",
+  );
+}
+
+async function checkServer(url: string): Promise<void> {
+  const { rows } = await withConnection(url, (client) =>
+    client.query(`SELECT current_setting('server_version_num')::int / 10000 AS major,
+                         current_setting('server_encoding') AS encoding`),
+  ).catch((error: NodeJS.ErrnoException) => {
+    throw new OperatorError(`DATABASE_URL leads to no usable database: ${error.message || error.code}`);
+  });
+  const [{ major, encoding }] = rows;
+  if (major < OLDEST_POSTGRES) {
+    throw new OperatorError(`DATABASE_URL leads to PostgreSQL ${major}. Hookwell needs ${OLDEST_POSTGRES} or later.`);
+  }
+  if (encoding !== "UTF8") {
+    throw new OperatorError(`DATABASE_URL leads to a ${encoding} database. Create one with ENCODING 'UTF8'.`);
+  }
+}

@@ -1,0 +1,47 @@
+import { createReadStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
+import type { Client } from "pg";
+import { from as copyFrom } from "pg-copy-streams";
+import { OperatorError } from "@/lib/platform/operator-error";
+import { applyMigrations, readMigrations } from "../migrate";
+import { secretFits } from "../secret-fit";
+import { copyTarget, type Manifest, tableFile } from "./manifest";
+
+/** One transaction: the schema as it was, the rows, then any newer migrations. A failure leaves the database empty. */
+export async function loadBackup(client: Client, folder: string, manifest: Manifest, keyId: string): Promise<void> {
+  const migrations = await readMigrations();
+  const original = migrations.filter(({ name }) => manifest.migrations.includes(name));
+  if (original.length < manifest.migrations.length) {
+    throw new OperatorError("A newer Hookwell made this backup. Restore it with that version.");
+  }
+  await client.query("BEGIN");
+  const applied = await applyMigrations(client, original);
+  if (applied.length < original.length) {
+    throw new OperatorError(
+      "This database has already been used by Hookwell, and a restore never overwrites one. " +
+        "Set DATABASE_URL to an empty database, or HOOKWELL_DATA_DIR to a new folder.",
+    );
+  }
+  for (const table of manifest.tables) {
+    const file = tableFile(folder, table);
+    const rows = client.query(copyFrom(`COPY ${copyTarget(table)} FROM STDIN`));
+    await pipeline(createReadStream(file), createGunzip(), rows).catch((error: Error) => {
+      throw new OperatorError(`${file} could not be loaded, so nothing was restored: ${error.message}`);
+    });
+    if (rows.rowCount !== table.rows) {
+      throw new OperatorError(`${file} has ${rows.rowCount} rows of ${table.rows}, so nothing was restored.`);
+    }
+  }
+  for (const { name, value } of manifest.sequences) {
+    await client.query("SELECT setval(quote_ident($1), $2)", [name, value]);
+  }
+  if (!(await secretFits(client, keyId))) {
+    throw new OperatorError(
+      "HOOKWELL_SECRET does not fit this backup, so nothing was restored. " +
+        `Set it to ${manifest.secret ? "the `secret` in the backup's manifest.json" : "the value it had then"}.`,
+    );
+  }
+  await applyMigrations(client, migrations);
+  await client.query("ANALYZE; COMMIT");
+}

@@ -1,0 +1,24 @@
+/** The content security policy needs a nonce for each page, so proxy.ts sets that one. */
+const SECURITY_HEADERS = {
+  "x-content-type-options": "nosniff",
+  "x-frame-options": "DENY",
+  "referrer-policy": "same-origin",
+  "cross-origin-opener-policy": "same-origin",
+  "permissions-policy": "camera=(), microphone=(), geolocation=()",
+};
+
+/** @type {import("next").NextConfig} */
+export default {
+  outputFileTracingRoot: import.meta.dirname,
+  poweredByHeader: false,
+  agentRules: false,
+  devIndicators: false,
+  allowedDevOrigins: ["127.0.0.1"],
+  images: { unoptimized: true },
+  // `npm run check` does this, so that a first start need not wait for it.
+  typescript: { ignoreBuildErrors: true },
+  experimental: { optimizePackageImports: ["radix-ui"], serverActions: { bodySizeLimit: "2mb" } },
+  headers: async () => [
+    { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
+  ],
+};
