@@ -1,0 +1,66 @@
+"use client";
+
+import { Ban, FastForward, RotateCcw } from "lucide-react";
+import type { ReactNode } from "react";
+import { cancel, replay, retryNow } from "@/app/(dashboard)/deliveries/actions";
+import { useAct } from "@/components/data/use-act";
+import { useViewer } from "@/components/data/use-viewer";
+import { ResendButton, whyNotSend } from "@/components/events/resend-button";
+import { Button } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import type { InspectedDelivery } from "@/lib/schemas/delivery";
+
+type Props = { delivery: InspectedDelivery };
+
+function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
+  const viewer = useViewer();
+  const retry = useAct(retryNow, { success: "Retry queued" });
+  const stop = useAct(cancel, { success: "Delivery canceled" });
+  const inFlight = status === "delivering" && "An attempt is on its way. Wait for its result.";
+  return (
+    <>
+      <Button
+        variant="primary"
+        icon={<FastForward />}
+        pending={retry.pending}
+        disabledReason={inFlight || whyNotSend(endpoint.status, true)}
+        onClick={() => retry.run({ id })}
+      >
+        Retry now
+      </Button>
+      <Confirm
+        trigger={
+          <Button icon={<Ban />} pending={stop.pending} disabledReason={viewer.whyNot("deliveries.cancel") ?? inFlight}>
+            Cancel
+          </Button>
+        }
+        title="Cancel this delivery?"
+        description="No further attempt will be made. You can still resend the event afterwards."
+        confirmLabel="Cancel delivery"
+        onConfirm={() => stop.run({ id })}
+      />
+    </>
+  );
+}
+
+export function DeliveryActions({ delivery }: Props): ReactNode {
+  const { id, status, endpoint, eventId, dataText } = delivery;
+  const again = useAct(replay, { success: "Replay queued" });
+  if (status === "pending" || status === "delivering") return <Unfinished delivery={delivery} />;
+  const disabledReason = whyNotSend(endpoint.status, dataText !== null);
+  if (status !== "failed") {
+    const target = { eventId, webhookId: endpoint.id, received: status === "succeeded" };
+    return <ResendButton {...target} disabledReason={disabledReason} />;
+  }
+  return (
+    <Button
+      variant="primary"
+      icon={<RotateCcw />}
+      pending={again.pending}
+      disabledReason={disabledReason}
+      onClick={() => again.run({ id })}
+    >
+      Replay
+    </Button>
+  );
+}

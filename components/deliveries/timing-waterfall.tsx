@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import { cn } from "@/components/ui/cn";
+import { formatDuration } from "@/components/ui/format";
+import type { Timings } from "@/lib/schemas/attempt";
+
+const PHASES: [keyof Timings, string][] = [
+  ["dnsMs", "DNS"],
+  ["connectMs", "Connect"],
+  ["tlsMs", "TLS"],
+  ["waitMs", "Wait"],
+  ["readMs", "Read"],
+];
+
+interface Props {
+  timings: Timings;
+  durationMs: number;
+  failed?: boolean;
+}
+
+/** Each phase starts where the last one ended. If no reply came, the phase that it stopped in is marked. */
+export function TimingWaterfall({ timings, durationMs, failed }: Props): ReactNode {
+  const sum = (phases: typeof PHASES) => phases.reduce((total, [key]) => total + (timings[key] ?? 0), 0);
+  const scale = Math.max(durationMs, sum(PHASES), 1);
+  const lastPhase = PHASES.findLast(([key]) => timings[key] !== null)?.[0];
+  const stoppedIn = failed && lastPhase !== "readMs" ? lastPhase : undefined;
+  return (
+    <dl aria-label="Timing" className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-3 gap-y-1 text-xs">
+      {PHASES.map(([key, label], index) => {
+        const ms = timings[key];
+        return (
+          <div key={key} className="contents">
+            <dt className="text-muted">{label}</dt>
+            <dd className="flex items-center gap-3">
+              <span
+                className={cn("flex h-2 flex-1 rounded-xs", ms === null ? "border-b border-dashed h-px" : "bg-subtle")}
+              >
+                <span style={{ width: `${(sum(PHASES.slice(0, index)) / scale) * 100}%` }} />
+                {ms !== null && (
+                  <span
+                    style={{ width: `${(ms / scale) * 100}%` }}
+                    className={cn(
+                      "min-w-0.5 shrink-0 rounded-xs",
+                      key === stoppedIn ? "bg-bad-fill" : "bg-accent-fill",
+                    )}
+                  />
+                )}
+              </span>
+              <span className={cn("w-26 text-right tabular-nums", ms === null && "text-muted")}>
+                {key === stoppedIn && <span className="text-bad">stopped, </span>}
+                {ms === null ? "–" : formatDuration(ms, 2)}
+              </span>
+            </dd>
+          </div>
+        );
+      })}
+    </dl>
+  );
+}

@@ -1,0 +1,93 @@
+import type { Cause } from "@/lib/schemas/attempt";
+import type { Backlog, Verdict } from "@/lib/schemas/insights";
+import { CAUSES } from "./causes";
+
+/** Who has been sent to lately. A customer is a tenant, or a host where tenants are not used. */
+export interface Spread {
+  active: number;
+  failing: number;
+  /** The first few that are failing. */
+  names: string[];
+  /** The cause that the most failing customers have in common. */
+  commonest: { cause: Cause; customers: number } | null;
+  /** Endpoints with failures among their successes. */
+  degraded: number;
+}
+
+/** Long enough for a dead worker's endpoints to be taken over, and for a scheduler's next call of the worker route. */
+const PATIENCE_SECONDS = 90;
+/** Fewer than this can fail at once by coincidence. */
+const MANY = 3;
+
+const count = (n: number, noun: string) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
+const minutes = (seconds: number) => count(Math.round(seconds / 60), "minute");
+
+export function keepingUp(backlog: Backlog): boolean {
+  return (backlog.unattendedSeconds ?? 0) < PATIENCE_SECONDS;
+}
+
+function isWidespread({ active, failing, commonest }: Spread): boolean {
+  const alike = commonest?.customers ?? 0;
+  return (failing >= MANY && failing >= active * 0.8) || (alike >= MANY && alike >= active / 2);
+}
+
+function queueEvidence(backlog: Backlog, workers: number): string {
+  if (workers === 0) return "No worker is running right now.";
+  if ((backlog.overdueSeconds ?? 0) < PATIENCE_SECONDS) return "Workers are keeping up.";
+  return `A worker is on every endpoint that is due, but the slowest is ${minutes(backlog.overdueSeconds ?? 0)} behind.`;
+}
+
+function spreadEvidence({ active, failing, names, commonest }: Spread): string[] {
+  const more = failing > names.length ? ` and ${failing - names.length} more` : "";
+  const evidence = [`Failing for ${failing} of ${count(active, "active customer")}: ${names.join(", ")}${more}.`];
+  if (commonest && commonest.customers > 1) {
+    evidence.push(`${commonest.customers} of them share one cause: ${CAUSES[commonest.cause].title}.`);
+  } else if (failing > 1) {
+    evidence.push("Each fails for a different reason.");
+  }
+  return evidence;
+}
+
+/** Whether failures are some customers' or everybody's, and whether workers keep up. */
+export function judge(spread: Spread, backlog: Backlog, workers: number): Verdict {
+  if (!keepingUp(backlog)) {
+    const late = `A delivery has been due for ${minutes(backlog.unattendedSeconds ?? 0)} and no worker has taken it.`;
+    const cure = workers === 0 ? "No worker is running: start one, or call the worker route." : "Add a worker.";
+    return { kind: "behind", title: "It is us: sending is behind", evidence: [late, cure] };
+  }
+  const queue = queueEvidence(backlog, workers);
+  if (spread.active === 0) {
+    return { kind: "quiet", title: "Nothing has been sent lately", evidence: [queue] };
+  }
+  if (spread.failing === 0) {
+    const evidence = [`${count(spread.active, "customer")} active, none failing.`];
+    if (spread.degraded > 0) evidence.push(`Some attempts fail at ${count(spread.degraded, "endpoint")}.`);
+    return { kind: "clear", title: "Deliveries are getting through", evidence: [...evidence, queue] };
+  }
+  if (isWidespread(spread)) {
+    const cure = "Check this server's network, DNS and clock, and any recent change to your events.";
+    const evidence = [...spreadEvidence(spread), cure];
+    return { kind: "widespread", title: "Likely us: most customers are failing", evidence };
+  }
+  const others = spread.active - spread.failing;
+  const title =
+    others === 0
+      ? "Too few customers are active to tell"
+      : `Not us: failures are confined to ${count(spread.failing, "customer")}`;
+  const rest = others === 0 ? [] : [`Deliveries reach ${count(others, "other customer")}.`];
+  return { kind: "isolated", title, evidence: [...spreadEvidence(spread), ...rest, queue] };
+}
+
+/** A tenant is told of its own endpoints, and nothing of other tenants or of the workers. */
+export function judgeForTenant(failing: number, working: number): Verdict {
+  if (failing > 0) {
+    const evidence = [
+      `Deliveries reach ${count(working, "other endpoint")}.`,
+      "Open one to see the cause and the fix.",
+    ];
+    return { kind: "isolated", title: `Deliveries are failing at ${count(failing, "endpoint")}`, evidence };
+  }
+  if (working === 0) return { kind: "quiet", title: "Nothing has been sent lately", evidence: [] };
+  const evidence = [`${count(working, "endpoint")} active, none failing.`];
+  return { kind: "clear", title: "Deliveries are getting through", evidence };
+}

@@ -1,0 +1,69 @@
+import type { z } from "zod";
+import { type Db, Prisma } from "@/lib/db/client";
+import { type BucketSum, toSeries, windowOfRange } from "@/lib/domain/time-window";
+import { toPage } from "@/lib/schemas/common";
+import { type Health, healthSchema } from "@/lib/schemas/diagnosis";
+import { type EndpointRow, type EndpointRows, endpointRowsQuerySchema, type Range } from "@/lib/schemas/insights";
+import { authorize } from "@/lib/services/access";
+import type { Context } from "@/lib/services/context";
+import { validate } from "@/lib/services/validate";
+import { mentions, visibleEndpoints } from "./endpoint-sql";
+import { bucketColumns, naturalRange, totalsIn } from "./totals";
+
+const SPARKLINE_BUCKETS = 24;
+
+interface Found extends Omit<EndpointRow, "failingSince" | "lastSuccessAt" | "activity"> {
+  failingSince: Date | null;
+  lastSuccessAt: Date | null;
+}
+
+/** `selection` is the rest of the statement: `visibleEndpoints`, further conditions, an order and a limit. */
+export async function readEndpointRows(db: Db, selection: Prisma.Sql, range: Range): Promise<EndpointRow[]> {
+  const found = await db.$queryRaw<Found[]>`
+    SELECT id, url, description, tenant, external_id AS "externalId", event_types AS "eventTypes", status,
+      disabled_reason AS "disabledReason", health, last_cause AS "lastCause",
+      failing_since AT TIME ZONE 'UTC' AS "failingSince", last_success_at AT TIME ZONE 'UTC' AS "lastSuccessAt"
+    ${selection}`;
+  const window = windowOfRange(range, Date.now(), SPARKLINE_BUCKETS);
+  const scopes = Prisma.sql`SELECT unnest(${found.map((row) => row.id)}::text[]) COLLATE "C" AS scope, 1 AS sign`;
+  const sums = await db.$queryRaw<(BucketSum & { scope: string })[]>`
+    SELECT scope, ${bucketColumns(window)} ${totalsIn(scopes, window)} GROUP BY scope, at`;
+  return found.map((row) => ({
+    ...row,
+    failingSince: row.failingSince?.toISOString() ?? null,
+    lastSuccessAt: row.lastSuccessAt?.toISOString() ?? null,
+    activity: toSeries(
+      window,
+      sums.filter((sum) => sum.scope === row.id),
+    ),
+  }));
+}
+
+export async function countByHealth(db: Db, endpoints: Prisma.Sql): Promise<Record<Health, number>> {
+  const rows = await db.$queryRaw<{ health: Health; count: number }[]>`
+    SELECT health, count(*)::int AS count ${endpoints} GROUP BY health`;
+  const counts = healthSchema.options.map((health) => [health, rows.find((row) => row.health === health)?.count ?? 0]);
+  return Object.fromEntries(counts);
+}
+
+/** The list of endpoints, newest first, each with its health and its recent attempts. */
+export async function listEndpointRows(
+  ctx: Context,
+  input: z.input<typeof endpointRowsQuerySchema>,
+): Promise<EndpointRows> {
+  authorize(ctx, "endpoints.read");
+  const { search, health, tenant, range, cursor, limit } = validate(endpointRowsQuerySchema, input);
+  const { db } = ctx.runtime;
+  const matching = Prisma.sql`${visibleEndpoints(ctx.actor)}
+    ${search ? Prisma.sql`AND ${mentions(search)}` : Prisma.empty}
+    ${tenant ? Prisma.sql`AND tenant = ${tenant}` : Prisma.empty}`;
+  const page = Prisma.sql`${matching}
+    ${health ? Prisma.sql`AND health = ${health}` : Prisma.empty}
+    ${cursor ? Prisma.sql`AND id < ${cursor}` : Prisma.empty}
+    ORDER BY id DESC LIMIT ${limit + 1}`;
+  const [rows, counts] = await Promise.all([
+    readEndpointRows(db, page, range ?? (await naturalRange(db, ctx.actor.environment))),
+    countByHealth(db, matching),
+  ]);
+  return { ...toPage(rows, limit, (row) => row), counts };
+}

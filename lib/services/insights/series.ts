@@ -1,0 +1,32 @@
+import type { z } from "zod";
+import { Prisma } from "@/lib/db/client";
+import { type TimeWindow, toSeries, windowBetween, windowOfRange } from "@/lib/domain/time-window";
+import { RANGE_SECONDS, type Series, seriesQuerySchema } from "@/lib/schemas/insights";
+import { authorize } from "@/lib/services/access";
+import type { Context } from "@/lib/services/context";
+import { validate } from "@/lib/services/validate";
+import { naturalRange, scopesOf, sumBuckets } from "./totals";
+
+export const CHART_BUCKETS = 60;
+
+async function windowFor({ runtime, actor }: Context, query: z.output<typeof seriesQuerySchema>): Promise<TimeWindow> {
+  const now = Date.now();
+  if (query.from || query.to) {
+    const to = query.to?.getTime() ?? now;
+    const from = query.from?.getTime() ?? to - RANGE_SECONDS["24h"] * 1_000;
+    return windowBetween(Math.max(from, 0), Math.max(to, 0), now, CHART_BUCKETS);
+  }
+  const range = query.range ?? (await naturalRange(runtime.db, query.webhookId ?? actor.environment));
+  return windowOfRange(range, now, CHART_BUCKETS);
+}
+
+/** Attempts over time, of everything the actor may see or of a part of it. */
+export async function getSeries(ctx: Context, input: z.input<typeof seriesQuerySchema>): Promise<Series> {
+  authorize(ctx, "deliveries.read");
+  const query = validate(seriesQuerySchema, input);
+  const window = await windowFor(ctx, query);
+  const narrowed = Prisma.sql`
+    ${query.eventType ? Prisma.sql`AND event_type = ${query.eventType}` : Prisma.empty}
+    ${query.cause ? Prisma.sql`AND cause = ${query.cause}` : Prisma.empty}`;
+  return toSeries(window, await sumBuckets(ctx.runtime.db, scopesOf(ctx.actor, query), window, narrowed));
+}
