@@ -1,0 +1,137 @@
+import { Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { removeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { useAct } from "@/components/data/use-act";
+import { useViewer } from "@/components/data/use-viewer";
+import { PortalLinkButton } from "@/components/settings/portal-link";
+import { Badge } from "@/components/ui/badge";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Code } from "@/components/ui/code";
+import { Confirm } from "@/components/ui/confirm";
+import { CopyId } from "@/components/ui/copy";
+import { Fact, Facts } from "@/components/ui/facts";
+import { plural } from "@/components/ui/format";
+import { useNavigate } from "@/components/ui/link";
+import { Time } from "@/components/ui/time";
+import { SYSTEM_TENANT } from "@/lib/schemas/actor";
+import { endpointName } from "../name";
+import { PAYLOAD_FORMATS } from "../payload-formats";
+import { RetrySchedule } from "../retry-schedule";
+import type { EndpointDetails } from "../with-endpoint";
+
+export function EditButton({ id }: { id: string }): ReactNode {
+  return (
+    <ButtonLink href={`/endpoints/${id}/edit`} icon={<Pencil />} disabledReason={useViewer().whyNot("endpoints.edit")}>
+      Edit
+    </ButtonLink>
+  );
+}
+
+function ActionRow({ title, hint, children }: { title: string; hint: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center justify-between gap-2 px-4 py-3">
+      <div>
+        <h2 className="font-medium">{title}</h2>
+        <p className="text-muted">{hint}</p>
+      </div>
+      {children}
+    </div>
+  );
+}
+
+function PortalRow({ tenant }: { tenant: string }): ReactNode {
+  if (useViewer().kind === "portal" || tenant === SYSTEM_TENANT) return null;
+  return (
+    <ActionRow title="Let the customer in" hint="A portal link opens these screens for this tenant's endpoints alone.">
+      <PortalLinkButton tenant={tenant} />
+    </ActionRow>
+  );
+}
+
+function DeleteRow({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
+  const navigate = useNavigate();
+  const denied = useViewer().whyNot("endpoints.edit");
+  const remove = useAct(removeEndpoint, { success: "Endpoint deleted", onSuccess: () => navigate("/endpoints") });
+  const confirm = (
+    <Confirm
+      trigger={
+        <Button icon={<Trash2 />} className="text-bad" disabledReason={denied}>
+          Delete
+        </Button>
+      }
+      title={`Delete ${endpointName(endpoint)}?`}
+      description="Its waiting deliveries are canceled and its secret is destroyed. This cannot be undone. To stop for a while, disable it instead."
+      confirmLabel="Delete endpoint"
+      onConfirm={() => remove.run({ id: endpoint.id })}
+    />
+  );
+  return (
+    <ActionRow title="Delete this endpoint" hint="Its past deliveries stay in the history.">
+      {confirm}
+    </ActionRow>
+  );
+}
+
+function Names({ names }: { names: string[] }): ReactNode {
+  if (names.length === 0) return "None";
+  return (
+    <span className="flex flex-wrap gap-1">
+      {[...new Set(names)].map((name) => (
+        <Badge key={name} mono className="text-ink">
+          {name}
+        </Badge>
+      ))}
+    </span>
+  );
+}
+
+export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
+  const { eventTypes, filter, externalId, autoDisableAfter, rateLimitPerSecond } = endpoint;
+  return (
+    <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
+      <Card title="What is sent">
+        <Facts>
+          <Fact label="URL">
+            <span className="font-mono text-xs">{endpoint.url}</span>
+          </Fact>
+          {endpoint.allowHttp && <Fact label="Plain HTTP">Allowed to a public address</Fact>}
+          <Fact label="Event types">{eventTypes.includes("*") ? "All" : <Names names={eventTypes} />}</Fact>
+          <Fact label="Payload filter">{filter ? <Code>{JSON.stringify(filter)}</Code> : "None"}</Fact>
+          <Fact label="Payload format">{PAYLOAD_FORMATS[endpoint.payloadFormat].label}</Fact>
+          <Fact label="Custom headers">
+            <Names names={Object.keys(endpoint.headers)} />
+          </Fact>
+          <Fact label="External id">{externalId ? <CopyId id={externalId} /> : "None"}</Fact>
+          <Fact label="Created">
+            <Time at={endpoint.createdAt} />
+          </Fact>
+          <Fact label="Changed">
+            <Time at={endpoint.updatedAt} />
+          </Fact>
+        </Facts>
+      </Card>
+      <Card title="How it is sent">
+        <RetrySchedule policy={endpoint.retryPolicy} />
+        <Facts className="mt-4">
+          <Fact label="Timeout">{plural(endpoint.timeoutSeconds, "second")}</Fact>
+          <Fact label="Auto-disable">
+            {autoDisableAfter
+              ? `After ${plural(autoDisableAfter, "failed delivery", "failed deliveries")} in a row`
+              : "Never"}
+          </Fact>
+          <Fact label="Requests at once">
+            {endpoint.ordered ? "One, in the order published" : `Up to ${endpoint.maxConcurrency}, in any order`}
+          </Fact>
+          <Fact label="Rate limit">
+            {rateLimitPerSecond ? `${plural(rateLimitPerSecond, "request")} a second` : "None"}
+          </Fact>
+        </Facts>
+      </Card>
+      <Card flush className="col-span-full divide-y">
+        <PortalRow tenant={endpoint.tenant} />
+        <DeleteRow endpoint={endpoint} />
+      </Card>
+    </div>
+  );
+}

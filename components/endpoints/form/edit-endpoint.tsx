@@ -1,0 +1,41 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { changeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { useAct } from "@/components/data/use-act";
+import { useNavigate } from "@/components/ui/link";
+import { Page } from "@/components/ui/page";
+import { endpointName } from "../name";
+import { type EndpointDetails, WithEndpoint } from "../with-endpoint";
+import { changesBetween, toDraft } from "./draft";
+import { EndpointForm } from "./endpoint-form";
+
+function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
+  const navigate = useNavigate();
+  const [initial] = useState(() => toDraft(endpoint));
+  const href = `/endpoints/${endpoint.id}?tab=settings`;
+  const change = useAct(changeEndpoint, {
+    inlineError: true,
+    success: "Changes saved",
+    onSuccess: () => navigate(href),
+  });
+  return (
+    <Page
+      title="Edit endpoint"
+      description="Retries that are waiting use the new URL and headers too."
+      back={{ href, label: endpointName(endpoint) }}
+    >
+      <EndpointForm
+        initial={initial}
+        editing
+        cancelHref={href}
+        saving={change}
+        onSave={(draft) => change.run({ id: endpoint.id, changes: changesBetween(initial, draft) })}
+      />
+    </Page>
+  );
+}
+
+export function EditEndpoint({ id }: { id: string }): ReactNode {
+  return <WithEndpoint id={id}>{(endpoint) => <Editor endpoint={endpoint} />}</WithEndpoint>;
+}

@@ -1,0 +1,63 @@
+import { type ReactNode, type SubmitEvent, useState } from "react";
+import { flushSync } from "react-dom";
+import { useViewer } from "@/components/data/use-viewer";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+import { DestinationSection } from "./destination-section";
+import { type Draft, findFaults, type SectionProps } from "./draft";
+import { EventsSection } from "./events-section";
+import { FlowSection } from "./flow-section";
+import { RequestSection } from "./request-section";
+import { RetriesSection } from "./retries-section";
+
+interface Props {
+  initial: Draft;
+  editing: boolean;
+  cancelHref: string;
+  saving: { pending: boolean; error: Error | null };
+  onSave(draft: Draft): void;
+}
+
+export function EndpointForm({ initial, editing, cancelHref, saving, onSave }: Props): ReactNode {
+  const denied = useViewer().whyNot("endpoints.edit");
+  const [draft, setDraft] = useState(initial);
+  // Nobody is told of a fault in a field that they have not finished typing.
+  const [submitted, setSubmitted] = useState(false);
+  const faults = findFaults(draft);
+  const section: SectionProps = {
+    draft,
+    editing,
+    faults: submitted ? faults : {},
+    set: (changes) => setDraft((current) => ({ ...current, ...changes })),
+  };
+
+  function submit(event: SubmitEvent<HTMLFormElement>): void {
+    event.preventDefault();
+    flushSync(() => setSubmitted(true));
+    if (Object.keys(faults).length === 0) onSave(draft);
+    else event.currentTarget.querySelector<HTMLElement>("[aria-invalid]")?.focus();
+  }
+
+  return (
+    <form noValidate autoComplete="off" spellCheck={false} onSubmit={submit} className="rounded-lg border bg-surface">
+      <DestinationSection {...section} />
+      <EventsSection {...section} />
+      <RequestSection {...section} />
+      <RetriesSection {...section} />
+      <FlowSection {...section} />
+      <div className="sticky bottom-0 -mt-px grid gap-3 rounded-b-lg border-t bg-surface px-4 py-3 md:px-6">
+        {saving.error && (
+          <Notice tone="bad" title="Not saved">
+            {saving.error.message}
+          </Notice>
+        )}
+        <div className="flex justify-end gap-2">
+          <ButtonLink href={cancelHref}>Cancel</ButtonLink>
+          <Button type="submit" variant="primary" pending={saving.pending} disabledReason={denied}>
+            {editing ? "Save changes" : "Add endpoint"}
+          </Button>
+        </div>
+      </div>
+    </form>
+  );
+}

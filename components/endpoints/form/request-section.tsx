@@ -1,0 +1,56 @@
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import { payloadFormatSchema } from "@/lib/schemas/endpoint";
+import { PAYLOAD_FORMATS } from "../payload-formats";
+import type { SectionProps } from "./draft";
+import { HeadersField } from "./headers-field";
+import { FieldPair, Section } from "./section";
+
+export function RequestSection(props: SectionProps): ReactNode {
+  const { draft, faults, editing, set } = props;
+  return (
+    <Section title="Request" description="A JSON POST, signed as Standard Webhooks lays down.">
+      <FieldPair>
+        <Field label="Payload format" hint={PAYLOAD_FORMATS[draft.payloadFormat].body}>
+          <Select
+            value={draft.payloadFormat}
+            onChange={(event) => set({ payloadFormat: payloadFormatSchema.parse(event.target.value) })}
+          >
+            {Object.entries(PAYLOAD_FORMATS).map(([format, { label }]) => (
+              <option key={format} value={format}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Field
+          label="Timeout in seconds"
+          error={faults.timeoutSeconds}
+          hint="How long to wait for a status, from 1 to 30."
+        >
+          <Input
+            inputMode="numeric"
+            value={draft.timeoutSeconds}
+            onChange={(event) => set({ timeoutSeconds: event.target.value })}
+          />
+        </Field>
+      </FieldPair>
+      <HeadersField {...props} />
+      {!editing && (
+        <Field
+          label="Signing secret"
+          error={faults.secret}
+          hint="Leave it empty to have one made, or bring the one the receiver already has."
+        >
+          <Input
+            value={draft.secret}
+            onChange={(event) => set({ secret: event.target.value })}
+            placeholder="whsec_…"
+            className="font-mono"
+          />
+        </Field>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,38 @@
+import { Radio } from "lucide-react";
+import type { ReactNode } from "react";
+import { sendPing } from "@/app/(dashboard)/endpoints/actions";
+import { useAct } from "@/components/data/use-act";
+import { Button } from "@/components/ui/button";
+import { Step } from "@/components/ui/steps";
+import { PingReport } from "./ping-report";
+
+/** A step of a guide. Without an endpoint it waits. */
+export function PingStep({ endpointId }: { endpointId: string | undefined }): ReactNode {
+  const ping = useAct(sendPing);
+  return (
+    <Step
+      title="Check that it answers"
+      description="A ping is one signed request. It is not retried, and does not count against the endpoint."
+      done={ping.data?.success}
+      waiting={!endpointId}
+    >
+      {endpointId && (
+        <>
+          <Button
+            icon={<Radio />}
+            pending={ping.pending}
+            className="w-fit"
+            onClick={() => ping.run({ id: endpointId })}
+          >
+            Send a ping
+          </Button>
+          {ping.data && (
+            <div className="rounded-md border p-3">
+              <PingReport endpointId={endpointId} result={ping.data} />
+            </div>
+          )}
+        </>
+      )}
+    </Step>
+  );
+}

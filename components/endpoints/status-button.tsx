@@ -1,0 +1,39 @@
+import { Pause, Play } from "lucide-react";
+import type { ReactNode } from "react";
+import { changeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { useAct } from "@/components/data/use-act";
+import { Button, type ButtonProps } from "@/components/ui/button";
+import { Confirm } from "@/components/ui/confirm";
+import type { Endpoint } from "@/lib/schemas/endpoint";
+import { endpointName } from "./name";
+
+interface Props extends Pick<ButtonProps, "size" | "variant" | "className"> {
+  endpoint: Pick<Endpoint, "id" | "status" | "description" | "url">;
+}
+
+/** Each button sets a value, so a page that is out of date cannot flip the endpoint the wrong way. */
+export function StatusButton({ endpoint, ...look }: Props): ReactNode {
+  const change = useAct(changeEndpoint, { success: (changed) => `${endpointName(changed)} is ${changed.status}` });
+  const set = (status: Endpoint["status"]) => change.run({ id: endpoint.id, changes: { status } });
+  if (endpoint.status === "disabled") {
+    return (
+      <Button {...look} icon={<Play />} pending={change.pending} onClick={() => set("enabled")}>
+        Enable
+      </Button>
+    );
+  }
+  return (
+    <Confirm
+      trigger={
+        <Button {...look} icon={<Pause />}>
+          Disable
+        </Button>
+      }
+      title={`Disable ${endpointName(endpoint)}?`}
+      description="Waiting deliveries pause until you enable it. It gets no new events meanwhile, but you can recover those afterwards."
+      confirmLabel="Disable endpoint"
+      variant="primary"
+      onConfirm={() => set("disabled")}
+    />
+  );
+}

@@ -1,0 +1,26 @@
+"use client";
+
+import { type ReactNode, useEffect } from "react";
+import { CouldNotLoad } from "@/components/ui/states";
+import { DATABASE_AWAY_DIGEST } from "@/lib/schemas/dashboard";
+
+const RETRY_MS = 3000;
+
+export function ErrorScreen({ error, retry }: { error: Error & { digest?: string }; retry: () => void }): ReactNode {
+  const databaseAway = error.digest === DATABASE_AWAY_DIGEST;
+  useEffect(() => {
+    if (!databaseAway) return;
+    const timer = setInterval(retry, RETRY_MS);
+    return () => clearInterval(timer);
+  }, [databaseAway, retry]);
+
+  const message = databaseAway
+    ? "The database is out of reach. Accepted events are safe, and this page comes back by itself when the database does."
+    : "Something went wrong. The server's log has the details.";
+  return (
+    <div className="pt-[12vh]">
+      <h1 className="sr-only">Error</h1>
+      <CouldNotLoad what="this page" error={{ message }} onRetry={retry} />
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { Endpoint } from "@/lib/schemas/endpoint";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { findEndpoint } from "./find";
+import { presentEndpoint } from "./present";
+import { storedSecrets } from "./target";
+
+/** When a secret signs, without the secret. */
+export interface SecretTerm {
+  createdAt: string;
+  /** Null for the current one. */
+  expiresAt: string | null;
+  signs: boolean;
+}
+
+export interface InspectedEndpoint extends Endpoint {
+  /** False while `autoDisableAfter` follows the retry policy. */
+  autoDisableChosen: boolean;
+  /** Newest first. */
+  secretTerms: SecretTerm[];
+}
+
+/** An endpoint as the API gives it, and the little more that the dashboard shows. */
+export async function inspectEndpoint(ctx: Context, id: string): Promise<InspectedEndpoint> {
+  authorize(ctx, "endpoints.read");
+  const row = await findEndpoint(ctx, id);
+  const secretTerms = storedSecrets(row).map(({ createdAt, expiresAt }) => ({
+    createdAt: new Date(createdAt).toISOString(),
+    expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(),
+    signs: expiresAt === null || expiresAt > Date.now(),
+  }));
+  return { ...presentEndpoint(ctx.runtime.cipher, row), autoDisableChosen: row.autoDisableChosen, secretTerms };
+}

@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { compileFilter, matchesType } from "@/lib/domain/matching";
+import { idTime } from "@/lib/platform/ids";
+import { createEndpointSchema } from "@/lib/schemas/endpoint";
+import { authorize, writableTenant } from "../access";
+import type { Context } from "../context";
+import { validate } from "../validate";
+
+const SAMPLE_SIZE = 20;
+const EXCERPT_LENGTH = 300;
+
+const { tenant, eventTypes, filter } = createEndpointSchema.shape;
+export const previewFilterSchema = z.strictObject({ tenant, eventTypes, filter });
+
+export interface PreviewedEvent {
+  id: string;
+  type: string;
+  createdAt: string;
+  /** The start of its data. */
+  excerpt: string;
+  matches: boolean;
+}
+
+/** Tries a filter on the tenant's latest events of the given types, newest first. */
+export async function previewFilter(
+  ctx: Context,
+  input: z.input<typeof previewFilterSchema>,
+): Promise<PreviewedEvent[]> {
+  authorize(ctx, "events.read");
+  const query = validate(previewFilterSchema, input);
+  const { db } = ctx.runtime;
+  const groups = await db.eventGroup.findMany({
+    where: { environment: ctx.actor.environment, tenant: writableTenant(ctx.actor, query.tenant) },
+  });
+  const groupIds = groups.filter(({ type }) => matchesType(query.eventTypes, type)).map(({ id }) => id);
+  const latest = await db.$queryRaw<{ id: string }[]>`
+    SELECT e.id
+    FROM unnest(${groupIds}::int[]) AS g (id),
+      LATERAL (SELECT id FROM event WHERE group_id = g.id ORDER BY id DESC LIMIT ${SAMPLE_SIZE}) AS e
+    ORDER BY e.id DESC
+    LIMIT ${SAMPLE_SIZE}`;
+  const events = await db.event.findMany({
+    where: { id: { in: latest.map(({ id }) => id) } },
+    orderBy: { id: "desc" },
+  });
+
+  const passes = compileFilter(query.filter);
+  return events.flatMap(({ id, type, data }) => {
+    if (!data) return [];
+    const text = new TextDecoder().decode(data);
+    const excerpt = text.slice(0, EXCERPT_LENGTH).toWellFormed();
+    return { id, type, createdAt: idTime(id).toISOString(), excerpt, matches: passes(JSON.parse(text)) };
+  });
+}
