@@ -1,0 +1,65 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { withConnection } from "@/lib/db/connection";
+import { freePort } from "@/lib/platform/free-port";
+import { createDatabase } from "../support/database";
+import { spawnHookwell } from "../support/process";
+import { expectDelivered, folderForTest, publish, serverForTest, subscribe } from "./helpers";
+
+const WITH_SBIN = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
+const installed = spawnSync("pgbouncer", ["--version"], { env: WITH_SBIN }).status === 0;
+
+/** Wipes the session after every transaction, so that anything which leans on session state fails at once. */
+async function startPooler(target: URL): Promise<string> {
+  const port = await freePort();
+  const file = join(await folderForTest(), "pgbouncer.ini");
+  const password = target.password ? `password=${decodeURIComponent(target.password)}` : "";
+  await writeFile(
+    file,
+    `[databases]
+pooled = host=${target.hostname} port=${target.port || 5432} dbname=${target.pathname.slice(1)} user=${target.username} ${password}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 4
+server_reset_query_always = 1
+`,
+  );
+  const user = process.getuid?.() === 0 ? ["--user=nobody"] : [];
+  const pooler = spawn("pgbouncer", [...user, file], { env: WITH_SBIN, stdio: "ignore" });
+  const exited = once(pooler, "exit");
+  onTestFinished(async () => {
+    pooler.kill();
+    await exited;
+  });
+  const url = `postgres://hookwell@127.0.0.1:${port}/pooled`;
+  await vi.waitFor(() => withConnection(url, (client) => client.query("SELECT 1")), 30_000);
+  return url;
+}
+
+// CI installs PgBouncer, so there its absence is a failure.
+it.runIf(installed || process.env.CI)(
+  "migrates, accepts and delivers through PgBouncer in transaction mode",
+  async () => {
+    const database = await createDatabase({ empty: true });
+    onTestFinished(database.drop);
+    const env = { DATABASE_URL: await startPooler(new URL(database.url)), HOOKWELL_SECRET: "s".repeat(32) };
+    const server = await serverForTest({ env: { ...env, HOOKWELL_DISPATCH: "off" } });
+    const worker = spawnHookwell(["worker"], { env: server.env });
+    onTestFinished(async () => void (await worker.stop()));
+
+    const receiver = await subscribe(server);
+    const ids = await Promise.all(Array.from({ length: 40 }, (_, n) => publish(server, n)));
+    for (const id of ids) await expectDelivered(server, id);
+    expect(receiver.requests.map(({ headers }) => headers["webhook-id"]).sort()).toEqual(ids.sort());
+
+    expect([await worker.stop(), await server.stop()]).toEqual([0, 0]);
+    expect(server.output() + worker.output()).not.toMatch(/"level":"error"/);
+  },
+);
