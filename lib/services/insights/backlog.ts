@@ -16,21 +16,21 @@ const ENDPOINTS_WITH_A_QUEUE = Prisma.sql`
   )
   SELECT id FROM hop WHERE id IS NOT NULL`;
 
-function candidates(actor: Actor | null): Prisma.Sql {
-  if (!actor?.tenant) return ENDPOINTS_WITH_A_QUEUE;
+function candidates(actor: Actor): Prisma.Sql {
+  if (actor.tenant === null) return ENDPOINTS_WITH_A_QUEUE;
   return Prisma.sql`
     SELECT id FROM endpoint
     WHERE ${visibleSql(actor)} AND EXISTS (SELECT FROM queued_delivery WHERE endpoint_id = endpoint.id)`;
 }
 
-/** The queue as one actor may see it, or the whole installation's. */
-export async function readBacklog(db: Db, actor: Actor | null): Promise<Backlog> {
+/** The queue as the actor may see it. */
+export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
   const [backlog] = await db.$queryRaw<[Backlog]>`
     WITH candidate AS MATERIALIZED (SELECT id FROM (${candidates(actor)}) found LIMIT ${MAX_ENDPOINTS}),
     busy AS MATERIALIZED (
       SELECT id, status, ordered, lease, hold_until, worker_id
       FROM candidate JOIN endpoint USING (id) JOIN lane ON endpoint_id = id
-      WHERE ${actor ? visibleSql(actor) : Prisma.sql`true`}
+      WHERE ${visibleSql(actor)}
     ),
     counted AS (
       SELECT count(*)::int AS count FROM (
