@@ -12,6 +12,11 @@ const POOL_SIZE = 12;
 const CONNECT_TIMEOUT_MS = 3_000;
 /** Ends the wait on a connection that went silent. Nothing Hookwell asks for should take nearly this long. */
 const QUERY_TIMEOUT_MS = 30_000;
+/**
+ * Prisma writes and reads times without an offset, so it must see UTC whatever the server's zone. PgBouncer carries
+ * the first two from one server connection to the next. Compiling a query costs more than any of ours takes.
+ */
+const SESSION_SETTINGS = "SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'; SET jit = off";
 
 export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
   const pool = new Pool({
@@ -22,6 +27,7 @@ export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
     query_timeout: QUERY_TIMEOUT_MS,
     idleTimeoutMillis: 60_000,
     keepAlive: true,
+    onConnect: (client) => client.query(SESSION_SETTINGS),
   });
   pool.on("error", (error) => log.debug({ err: error.message }, "An idle database connection closed"));
   // A connection that breaks while checked out fails its query, and also emits an event that must not go unheard.
@@ -29,16 +35,17 @@ export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
   return { db: new PrismaClient({ adapter: new PrismaPg(pool) }), pool };
 }
 
-/**
- * The server ends a transaction whose process has frozen, so that its locks cannot stop the others.
- * Prisma writes and reads times without an offset, so it must see UTC whatever the server's zone.
- */
-export function transaction<T>(db: Db, work: (tx: Tx) => Promise<T>): Promise<T> {
+/** The server ends a transaction whose process has frozen, so that its locks cannot stop the others. */
+export function transaction<T>(
+  db: Db,
+  work: (tx: Tx) => Promise<T>,
+  isolationLevel?: Prisma.TransactionIsolationLevel,
+): Promise<T> {
   return db.$transaction(
     async (tx) => {
       await tx.$executeRaw`SELECT set_config('idle_in_transaction_session_timeout', '10s', true)`;
       return work(tx);
     },
-    { maxWait: CONNECT_TIMEOUT_MS + 1_000, timeout: QUERY_TIMEOUT_MS },
+    { maxWait: CONNECT_TIMEOUT_MS + 1_000, timeout: QUERY_TIMEOUT_MS, isolationLevel },
   );
 }

@@ -47,7 +47,13 @@ export const SCOPE_PERMISSIONS: Record<Scope, readonly Permission[]> = {
 export const roleSchema = z.enum(["support", "operator", "admin"]);
 export type Role = z.infer<typeof roleSchema>;
 
-const SUPPORT: Permission[] = ["events.read", "deliveries.read", "deliveries.send", "endpoints.read", "endpoints.operate"];
+const SUPPORT: Permission[] = [
+  "events.read",
+  "deliveries.read",
+  "deliveries.send",
+  "endpoints.read",
+  "endpoints.operate",
+];
 export const PORTAL_PERMISSIONS: readonly Permission[] = [...SUPPORT, "deliveries.cancel", "endpoints.edit"];
 const OPERATOR: Permission[] = [...PORTAL_PERMISSIONS, "events.publish", "eventTypes.edit", "portal.invite"];
 

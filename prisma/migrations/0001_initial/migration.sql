@@ -178,6 +178,7 @@ CREATE TABLE queued_delivery (
 CREATE INDEX ON queued_delivery (endpoint_id, background, due_at);
 CREATE INDEX ON queued_delivery (endpoint_id, seq);
 CREATE INDEX ON queued_delivery (event_id);
+CREATE INDEX queued_delivery_failing_idx ON queued_delivery (cause, response_status) WHERE cause IS NOT NULL;
 
 CREATE TABLE finished_delivery (
   id text COLLATE "C" PRIMARY KEY,
@@ -199,6 +200,7 @@ CREATE TABLE finished_delivery (
 ) WITH (autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_insert_scale_factor = 0.05);
 CREATE INDEX ON finished_delivery (group_id, id);
 CREATE INDEX ON finished_delivery (event_id);
+CREATE INDEX ON finished_delivery (finished_at);
 CREATE INDEX finished_delivery_unsuccessful_idx ON finished_delivery (id) WHERE status <> 'succeeded';
 
 CREATE TABLE delivery_group (
@@ -239,7 +241,7 @@ CREATE INDEX attempt_total_failures_idx ON attempt_total (span_seconds, starts_a
 CREATE TABLE lane (
   endpoint_id text COLLATE "C" PRIMARY KEY REFERENCES endpoint ON DELETE CASCADE ON UPDATE CASCADE,
   worker_id text COLLATE "C",
-  lease bigint NOT NULL DEFAULT 0,
+  lease bigserial NOT NULL,
   due_at timestamptz(3),
   hold_until timestamptz(3),
   paced_until timestamptz(3)
@@ -270,9 +272,16 @@ CREATE TABLE recovery (
   status text NOT NULL,
   counts json NOT NULL,
   queued integer NOT NULL DEFAULT 0,
-  cursor text COLLATE "C",
   created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
   finished_at timestamptz(3)
 );
 CREATE INDEX ON recovery (endpoint_id, id);
 CREATE UNIQUE INDEX recovery_running_idx ON recovery (endpoint_id) WHERE status = 'running';
+
+CREATE TABLE recovery_step (
+  recovery_id text COLLATE "C" NOT NULL REFERENCES recovery ON DELETE CASCADE ON UPDATE CASCADE,
+  position integer NOT NULL,
+  event_ids text[],
+  delivery_ids text[],
+  PRIMARY KEY (recovery_id, position)
+);

@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client, type Pool } from "pg";
+import type { Logger } from "pino";
+
+/** Says "there may be work" to every worker. They poll too, so a lost signal costs time and nothing else. */
+export interface WakeSignal {
+  /** Call it after the commit: NOTIFY inside a transaction would serialise commits. */
+  send(): void;
+  /** Returns the function that stops listening. */
+  listen(listener: () => void): () => void;
+  close(): Promise<void>;
+}
+
+const CHANNEL = "hookwell_wake";
+const NOTIFY_GAP_MS = 10;
+const RECONNECT_MS = 1_000;
+
+export function createWakeSignal({
+  pool,
+  databaseUrl,
+  log,
+}: {
+  pool: Pool;
+  databaseUrl: string;
+  log: Logger;
+}): WakeSignal {
+  const listeners = new Set<() => void>();
+  const self = crypto.randomUUID();
+  let connection: Client | undefined;
+  let closed = false;
+  let wanted = false;
+  let notifying: Promise<void> | undefined;
+
+  const ring = (): void => {
+    for (const listener of listeners) listener();
+  };
+  const shrug = (error: Error): void => log.debug({ err: error.message }, "The wake-up signal failed");
+
+  async function notify(): Promise<void> {
+    while (wanted) {
+      wanted = false;
+      await pool.query("SELECT pg_notify($1, $2)", [CHANNEL, self]).catch(shrug);
+      await sleep(NOTIFY_GAP_MS);
+    }
+    notifying = undefined;
+  }
+
+  function connect(): void {
+    if (closed) return;
+    const client = new Client({ connectionString: databaseUrl, keepAlive: true, connectionTimeoutMillis: 3_000 });
+    connection = client;
+    client.on("error", shrug).once("end", () => setTimeout(connect, RECONNECT_MS).unref());
+    client.on("notification", ({ payload }) => payload !== self && ring());
+    client
+      .connect()
+      .then(() => client.query(`LISTEN ${CHANNEL}`))
+      .catch((error: Error) => {
+        shrug(error);
+        client.connection.stream.destroy();
+      });
+  }
+
+  return {
+    send() {
+      if (closed) return;
+      ring();
+      wanted = true;
+      notifying ??= notify();
+    },
+    listen(listener) {
+      listeners.add(listener);
+      if (!connection) connect();
+      return () => listeners.delete(listener);
+    },
+    async close() {
+      closed = true;
+      await Promise.all([notifying, connection?.end()]);
+    },
+  };
+}

@@ -1,0 +1,125 @@
+import type { Pool } from "pg";
+import { idTime } from "@/lib/platform/ids";
+import type { PayloadFormat } from "@/lib/schemas/endpoint";
+import { plainArray, textArray } from "./arrays";
+import { msUntil } from "./fragments";
+import type { Job } from "./job";
+
+export interface Demand {
+  endpointId: string;
+  lease: number;
+  ordered: boolean;
+  cutoffSeq: number;
+  count: number;
+}
+
+export interface Supply {
+  jobs: Job[];
+  /** Claimed, but their payload is gone. */
+  hollow: string[];
+  /** When the lane next has something to claim: 0 for now, null for never. */
+  nextInMs: number | null;
+}
+
+function due(background: string): string {
+  return `(
+    SELECT ctid, payload_size FROM queued_delivery
+    WHERE NOT lane.ordered AND endpoint_id = lane.endpoint_id AND ${background} AND due_at <= now()
+      AND coalesce(claim, 0) < lane.lease AND seq + 0 > lane.cutoff_seq
+    ORDER BY due_at LIMIT lane.count)`;
+}
+
+function nextDue(background: string): string {
+  return `(SELECT min(due_at) FROM queued_delivery WHERE endpoint_id = lane.endpoint_id AND ${background} AND due_at > now())`;
+}
+
+const HEAD = `
+  SELECT ctid, payload_size, due_at, claim FROM queued_delivery
+  WHERE endpoint_id = lane.endpoint_id AND seq > lane.cutoff_seq ORDER BY seq LIMIT 1`;
+
+const LEASE = "($2::bigint[])[array_position($1::text[], endpoint_id)]";
+
+// Leases only rise, so a worker that lost its lane can never take a row from the lane's new holder. An ordered lane
+// is offered its lowest sequence number and nothing else. Under the byte cap, every lane's first row comes before any
+// lane's second. `seq + 0` keeps the planner off the index on `seq`, which would mean sorting the whole backlog.
+// The reply stays small, because row locks last until it is sent and a frozen worker reads nothing.
+const CLAIM = `
+  WITH lane AS (
+    SELECT * FROM unnest($1::text[], $2::bigint[], $3::boolean[], $4::bigint[], $5::int[]) WITH ORDINALITY
+      AS wanted (endpoint_id, lease, ordered, cutoff_seq, count, position)
+    WHERE lease = (SELECT lease FROM lane WHERE endpoint_id = wanted.endpoint_id)
+  ),
+  offered AS (
+    SELECT position, row_id, sum(payload_size) OVER (ORDER BY turn, position) - payload_size AS bytes_before
+    FROM lane CROSS JOIN LATERAL (
+      SELECT ctid AS row_id, payload_size, row_number() OVER () AS turn FROM (
+        ${due("NOT background")} UNION ALL ${due("background")} UNION ALL
+        SELECT ctid, payload_size FROM (${HEAD}) head
+        WHERE lane.ordered AND due_at <= now() AND coalesce(claim, 0) < lane.lease
+      ) candidates LIMIT lane.count
+    ) waiting
+  ),
+  claimed AS (
+    UPDATE queued_delivery SET claim = ${LEASE}
+    WHERE ctid = ANY (ARRAY(SELECT row_id FROM offered WHERE bytes_before < $6)) AND coalesce(claim, 0) < ${LEASE}
+    RETURNING json_build_array(claim, id, event_id, payload_format, attempt_count, replayed) AS job, due_at, seq, background
+  )
+  SELECT
+    (SELECT json_agg(job ORDER BY background, due_at, seq) FROM claimed) AS jobs,
+    (SELECT json_object_agg(position, count) FROM (SELECT position, count(*) FROM offered GROUP BY 1) o) AS offered,
+    (SELECT json_object_agg(position, ${msUntil(`CASE
+      WHEN ordered THEN (SELECT due_at FROM (${HEAD}) head WHERE due_at > now())
+      ELSE least(${nextDue("NOT background")}, ${nextDue("background")}) END`)}) FROM lane) AS next`;
+
+type ClaimedRow = [
+  lease: number,
+  id: string,
+  eventId: string,
+  format: PayloadFormat,
+  attempts: number,
+  replayed: boolean,
+];
+
+interface Claimed {
+  jobs: ClaimedRow[] | null;
+  offered: Record<number, number> | null;
+  next: Record<number, number | null> | null;
+}
+
+async function readEvents(pool: Pool, ids: string[]): Promise<Map<string, Job["event"]>> {
+  if (ids.length === 0) return new Map();
+  const { rows } = await pool.query<{ id: string; type: string; tenant: string; data: Buffer }>(
+    "SELECT id, type, tenant, data FROM event WHERE id = ANY ($1::text[]) AND data IS NOT NULL",
+    [textArray(ids, (id) => id)],
+  );
+  return new Map(rows.map(({ id, type, tenant, data }) => [id, { id, type, tenant, data, createdAt: idTime(id) }]));
+}
+
+/** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each demand in order. */
+export async function claim(pool: Pool, demands: readonly Demand[], maxBytes: number): Promise<Supply[]> {
+  const { rows } = await pool.query<Claimed>(CLAIM, [
+    textArray(demands, (d) => d.endpointId),
+    plainArray(demands, (d) => d.lease),
+    plainArray(demands, (d) => d.ordered),
+    plainArray(demands, (d) => d.cutoffSeq),
+    plainArray(demands, (d) => d.count),
+    maxBytes,
+  ]);
+  const { jobs, offered, next } = rows[0] as Claimed;
+  const events = await readEvents(pool, [...new Set(jobs?.map(([, , eventId]) => eventId))]);
+
+  const supplies = new Map<number, Supply>(
+    demands.map(({ lease }) => [lease, { jobs: [], hollow: [], nextInMs: null }]),
+  );
+  for (const [lease, id, eventId, payloadFormat, attemptCount, replayed] of jobs ?? []) {
+    const event = events.get(eventId);
+    if (event) supplies.get(lease)?.jobs.push({ id, event, payloadFormat, attemptCount, replayed });
+    else supplies.get(lease)?.hollow.push(id);
+  }
+  return demands.map(({ lease, count }, i) => {
+    const supply = supplies.get(lease) as Supply;
+    const found = offered?.[i + 1] ?? 0;
+    const more = found === count || found > supply.jobs.length + supply.hollow.length;
+    return { ...supply, nextInMs: more ? 0 : (next?.[i + 1] ?? null) };
+  });
+}

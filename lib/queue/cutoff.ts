@@ -1,0 +1,27 @@
+import { Prisma, type Tx } from "@/lib/db/client";
+import { finishPending } from "./finish";
+import { CUTOFF, CUTOFF_STATUS, IS_PENDING } from "./fragments";
+import { wakeLanes } from "./wake-lanes";
+
+const SWEEP_SIZE = 1_000;
+
+/** Ends some of the deliveries under an endpoint's cutoff. True if more may remain. */
+export async function sweepCutOff(tx: Tx, endpointId: string): Promise<boolean> {
+  const ofEndpoint = (value: string): Prisma.Sql =>
+    Prisma.sql`(SELECT ${Prisma.raw(value)} FROM endpoint e WHERE e.id = ${endpointId})`;
+  const oldest = Prisma.sql`id = ANY (ARRAY(
+    SELECT id FROM queued_delivery q
+    WHERE endpoint_id = ${endpointId} AND seq <= ${ofEndpoint(CUTOFF)} AND ${Prisma.raw(IS_PENDING)}
+    ORDER BY seq LIMIT ${SWEEP_SIZE}))`;
+  return (await finishPending(tx, oldest, ofEndpoint(CUTOFF_STATUS))) === SWEEP_SIZE;
+}
+
+/**
+ * Dooms everything now queued for an endpoint that this transaction deleted or auto-disabled. The first deliveries
+ * end here and the lane's holder ends the rest, so the call is quick however long the queue is.
+ */
+export async function cutOff(tx: Tx, endpointId: string): Promise<void> {
+  await tx.$executeRaw`UPDATE endpoint SET cutoff_seq = nextval('queued_delivery_seq_seq') WHERE id = ${endpointId}`;
+  await sweepCutOff(tx, endpointId);
+  await wakeLanes(tx, [endpointId]);
+}

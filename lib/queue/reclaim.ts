@@ -1,0 +1,18 @@
+import type { Pool } from "pg";
+
+/** A worker stops starting attempts after 5 s without the database, well before anyone takes its lanes. */
+const DEAD_AFTER = "interval '15 s'";
+
+// The new lease makes everything that the dead worker claimed pending again, without touching those rows.
+const RECLAIM = `
+  WITH buried AS (DELETE FROM worker WHERE seen_at < now() - ${DEAD_AFTER})
+  UPDATE lane SET worker_id = NULL, lease = DEFAULT, due_at = now()
+  WHERE endpoint_id = ANY (ARRAY(
+    SELECT endpoint_id FROM lane
+    WHERE worker_id IS NOT NULL AND worker_id NOT IN (SELECT id FROM worker WHERE seen_at >= now() - ${DEAD_AFTER})
+    FOR UPDATE SKIP LOCKED))`;
+
+/** Frees the lanes of workers that died or froze, and counts them. */
+export async function reclaim(pool: Pool): Promise<number> {
+  return (await pool.query(RECLAIM)).rowCount ?? 0;
+}

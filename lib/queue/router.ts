@@ -1,0 +1,93 @@
+import { LRUCache } from "lru-cache";
+import type { Db } from "@/lib/db/client";
+import { compileFilter, patternsMatching } from "@/lib/domain/matching";
+import { type Route, readRoutes } from "./read-routes";
+import { registerTypes } from "./register-types";
+
+/** Counted in endpoints. A tenant itself weighs about as much as ten. */
+const CACHE_SIZE = 1_000_000;
+
+/** A tenant's enabled endpoints as they were at one version. */
+export class TenantRoutes {
+  version = -1;
+  /** The event group of each type that this process has seen the tenant publish. */
+  readonly groupIds = new Map<string, number>();
+  private readonly byId = new Map<string, Route>();
+  private readonly byPattern = new Map<string, Set<Route>>();
+
+  constructor(
+    readonly environment: string,
+    readonly name: string,
+  ) {}
+
+  get size(): number {
+    return this.byId.size;
+  }
+
+  apply(route: Route): void {
+    const old = this.byId.get(route.id);
+    if (old) for (const pattern of old.eventTypes) this.byPattern.get(pattern)?.delete(old);
+    this.byId.delete(route.id);
+    if (!route.enabled) return;
+    this.byId.set(route.id, route);
+    for (const pattern of route.eventTypes) {
+      this.byPattern.set(pattern, (this.byPattern.get(pattern) ?? new Set<Route>()).add(route));
+    }
+  }
+
+  match(type: string, data: unknown): Set<Route> {
+    const matched = new Set<Route>();
+    for (const pattern of patternsMatching(type)) {
+      for (const route of this.byPattern.get(pattern) ?? []) {
+        if (route.filter === null || compileFilter(route.filter)(data)) matched.add(route);
+      }
+    }
+    return matched;
+  }
+}
+
+/** Remembers routes between publishes. It may be out of date: the statement that accepts events checks the version. */
+export class Router {
+  private readonly tenants = new LRUCache<string, TenantRoutes>({
+    maxSize: CACHE_SIZE,
+    sizeCalculation: (tenant) => Math.min(tenant.size + 10, CACHE_SIZE),
+  });
+
+  constructor(private readonly db: Db) {}
+
+  tenant(environment: string, name: string): TenantRoutes {
+    const key = `${environment}/${name}`;
+    let tenant = this.tenants.get(key);
+    if (!tenant) {
+      tenant = new TenantRoutes(environment, name);
+      this.tenants.set(key, tenant);
+    }
+    return tenant;
+  }
+
+  /** Reads only the endpoints that changed since each tenant's cached version. */
+  async refresh(tenants: readonly TenantRoutes[]): Promise<void> {
+    const changes = await readRoutes(this.db, tenants);
+    tenants.forEach((tenant, i) => {
+      for (const route of changes[i]?.routes ?? []) tenant.apply(route);
+      tenant.version = changes[i]?.version ?? 0;
+      // Setting a key to the value it has would not weigh it again.
+      const key = `${tenant.environment}/${tenant.name}`;
+      this.tenants.delete(key);
+      this.tenants.set(key, tenant);
+    });
+  }
+
+  /** Loads the tenants and registers the types that this process has not met. */
+  async prepare(events: readonly { routes: TenantRoutes; type: string }[]): Promise<void> {
+    const unmet = events.filter(({ routes, type }) => !routes.groupIds.has(type));
+    if (unmet.length === 0) return;
+    const unloaded = new Set(unmet.map(({ routes }) => routes).filter(({ version }) => version < 0));
+    if (unloaded.size > 0) await this.refresh([...unloaded]);
+    const groupIds = await registerTypes(
+      this.db,
+      unmet.map(({ routes, type }) => ({ environment: routes.environment, tenant: routes.name, type })),
+    );
+    for (const [i, { routes, type }] of unmet.entries()) routes.groupIds.set(type, groupIds[i] as number);
+  }
+}

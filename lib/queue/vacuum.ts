@@ -1,0 +1,12 @@
+import type { Pool } from "pg";
+
+const CHURNING = `
+  SELECT relid::regclass::text AS name FROM pg_stat_user_tables
+  WHERE relid IN ('queued_delivery'::regclass, 'wakeup'::regclass, 'lane'::regclass)
+    AND greatest(n_dead_tup, n_ins_since_vacuum) > 20000 + n_live_tup / 2`;
+
+/** Autovacuum comes once a minute, by which time a busy queue has half a million dead rows in front of its live ones. */
+export async function vacuumQueue(pool: Pool): Promise<void> {
+  const { rows } = await pool.query<{ name: string }>(CHURNING);
+  for (const { name } of rows) await pool.query(`VACUUM (SKIP_LOCKED, PARALLEL 0) ${name}`);
+}

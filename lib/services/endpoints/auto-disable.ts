@@ -1,0 +1,41 @@
+import { Prisma, type Tx, transaction } from "@/lib/db/client";
+import { cutOff } from "@/lib/queue/cutoff";
+import { type Environment, systemActor } from "@/lib/schemas/actor";
+import type { Runtime } from "../context";
+import { reviseEndpoint } from "./revise";
+
+interface Doomed {
+  id: string;
+  environment: Environment;
+  tenant: string;
+}
+
+/** The second rule exists because a backlog under a long policy may never run out of attempts. */
+function findDoomed(tx: Tx, among: Prisma.Sql): Promise<Doomed[]> {
+  return tx.$queryRaw`
+    SELECT e.id, e.environment, e.tenant FROM endpoint_health h JOIN endpoint e ON e.id = h.endpoint_id
+    WHERE ${among} AND h.failing_since IS NOT NULL AND e.status = 'enabled' AND e.deleted_at IS NULL AND (
+      h.consecutive_failures >= e.auto_disable_after
+      OR greatest(h.failing_since, h.enabled_at) < now() - interval '5 days' AND e.auto_disable_after <= (
+        SELECT count(*) FROM (SELECT FROM queued_delivery WHERE endpoint_id = e.id LIMIT coalesce(e.auto_disable_after, 0)) waiting))
+    LIMIT 100`;
+}
+
+/** Disables the endpoints that have failed enough, of those named or of all, and fails their waiting deliveries. */
+export async function disableFailingEndpoints(runtime: Runtime, endpointIds?: string[]): Promise<void> {
+  const among = endpointIds ? Prisma.sql`h.endpoint_id = ANY (${endpointIds}::text[])` : Prisma.sql`true`;
+  for (const endpoint of await findDoomed(runtime.db, among)) {
+    await transaction(runtime.db, async (tx) => {
+      await tx.$executeRaw`
+        SELECT FROM tenant WHERE environment = ${endpoint.environment} AND name = ${endpoint.tenant} FOR NO KEY UPDATE`;
+      // Another worker, a success or an operator may have got there first.
+      if ((await findDoomed(tx, Prisma.sql`e.id = ${endpoint.id}`)).length === 0) return;
+      const disabled = { status: "disabled", disabledReason: "auto" };
+      await reviseEndpoint(tx, systemActor(endpoint.environment), endpoint, disabled, ["status"]);
+      await tx.endpointHealth.update({ where: { endpointId: endpoint.id }, data: { disabledAlertDue: new Date() } });
+      await cutOff(tx, endpoint.id);
+    });
+    runtime.log.warn({ endpointId: endpoint.id, tenant: endpoint.tenant }, "Disabled an endpoint that keeps failing");
+    runtime.wake.send();
+  }
+}

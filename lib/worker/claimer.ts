@@ -1,0 +1,68 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { transaction } from "@/lib/db/client";
+import { claim, type Demand } from "@/lib/queue/claim";
+import { cancelHollow } from "@/lib/queue/finish";
+import type { Runtime } from "@/lib/services/context";
+import type { Lane } from "./lane";
+import type { LaneEndpoint } from "./lane-endpoint";
+
+const CLAIM_JOBS = 1_500;
+const CLAIM_BYTES = 6 * 2 ** 20;
+
+/** Claims for all the lanes that want more, in one statement at a time. */
+export class Claimer {
+  private readonly hungry = new Set<Lane>();
+  private running = false;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  feed(lane: Lane): void {
+    this.hungry.add(lane);
+    if (!this.running) void this.run();
+  }
+
+  private async run(): Promise<void> {
+    this.running = true;
+    while (this.hungry.size > 0) {
+      await nextTurn();
+      await this.claimOnce();
+    }
+    this.running = false;
+  }
+
+  private async claimOnce(): Promise<void> {
+    const wants: (Demand & { lane: Lane; endpoint: LaneEndpoint })[] = [];
+    let total = 0;
+    for (const lane of this.hungry) {
+      if (total >= CLAIM_JOBS) break;
+      this.hungry.delete(lane);
+      const { endpoint, endpointId, lease } = lane;
+      const count = lane.beginClaim();
+      if (!endpoint || count === 0) continue;
+      total += count;
+      wants.push({
+        lane,
+        endpoint,
+        endpointId,
+        lease,
+        count,
+        ordered: endpoint.ordered,
+        cutoffSeq: endpoint.cutoffSeq,
+      });
+    }
+    if (wants.length === 0) return;
+
+    const supplies = await claim(this.runtime.pool, wants, CLAIM_BYTES).catch(this.onError);
+    for (const [i, { lane, endpoint, count }] of wants.entries()) {
+      const supply = supplies?.[i];
+      if (!supply) lane.surrender();
+      else if (supply.hollow.length > 0) {
+        lane.errand(transaction(this.runtime.db, (tx) => cancelHollow(tx, lane.lease, supply.hollow)));
+      }
+      lane.endClaim(count, supply ?? { jobs: [], nextInMs: null }, endpoint);
+    }
+  }
+}

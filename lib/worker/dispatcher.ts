@@ -1,0 +1,171 @@
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { transaction } from "@/lib/db/client";
+import { newId } from "@/lib/platform/ids";
+import { sweepCutOff } from "@/lib/queue/cutoff";
+import { giveBack } from "@/lib/queue/give-back";
+import type { WorkerKind } from "@/lib/queue/heartbeat";
+import type { Job } from "@/lib/queue/job";
+import type { Runtime } from "@/lib/services/context";
+import { Alarm } from "./alarm";
+import { attempt } from "./attempt";
+import { Capacity } from "./capacity";
+import { Claimer } from "./claimer";
+import type { Lane, LaneHost } from "./lane";
+import type { LaneEndpoint } from "./lane-endpoint";
+import { LaneKeeper } from "./lane-keeper";
+import { Recorder } from "./recorder";
+import { createTroubleLog } from "./trouble-log";
+
+export interface Tally {
+  attempted: number;
+  succeeded: number;
+  failed: number;
+}
+
+/** Also the longest that a change to an endpoint, or a due retry, goes unnoticed when no signal arrives. */
+const TICK_MS = 250;
+/** Used in place of the tick while someone waits for the dispatcher to finish. */
+const HURRIED_TICK_MS = 10;
+/** How long a stopping worker waits for the database to take its last results. */
+const STOP_PATIENCE_MS = 10_000;
+
+/** Holds lanes, feeds them from the queue, and records what they send. */
+export class Dispatcher implements LaneHost {
+  readonly capacity = new Capacity();
+  readonly tally: Tally = { attempted: 0, succeeded: 0, failed: 0 };
+  private readonly id = newId("wrk");
+  private readonly name = `${hostname()}:${process.pid}`;
+  private readonly alarm = new Alarm();
+  private readonly keeper: LaneKeeper;
+  private readonly claimer: Claimer;
+  private readonly recorder: Recorder;
+  private readonly trouble: (error: unknown) => void;
+  private readonly running: Promise<void>;
+  private onIdle: (() => void) | undefined;
+  private sweeping = false;
+  private stopped = false;
+  private inFlight = 0;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private kind: WorkerKind,
+  ) {
+    this.trouble = createTroubleLog(runtime.log, "Dispatch");
+    this.keeper = new LaneKeeper(runtime, this, this.id);
+    this.claimer = new Claimer(runtime, this.trouble);
+    this.recorder = new Recorder(runtime, this.trouble);
+    if (kind !== "route") runtime.intake.findLane = (endpointId) => this.keeper.lanes.get(endpointId);
+    this.running = this.run();
+  }
+
+  mayStart(now: number): boolean {
+    return this.keeper.inContact(now) && !this.recorder.isBehind;
+  }
+
+  attempt(lane: Lane, endpoint: LaneEndpoint, job: Job): void {
+    this.inFlight++;
+    void attempt(this.runtime.sender, this.name, lane, endpoint, job).then((result) => {
+      this.inFlight--;
+      this.tally.attempted++;
+      this.tally[result.attempt.cause === null ? "succeeded" : "failed"]++;
+      this.recorder.add(result);
+      lane.finished(job, result.attempt, performance.now());
+    });
+  }
+
+  feed(lane: Lane): void {
+    this.claimer.feed(lane);
+  }
+
+  giveBack(lane: Lane, ids: string[]): Promise<void> {
+    return giveBack(this.runtime.db, lane.lease, ids);
+  }
+
+  /** Resolves once nothing is due or in flight. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => {
+      this.onIdle = resolve;
+      this.alarm.ring();
+    });
+  }
+
+  /** Finishes and records the attempts in flight, and gives everything else back. */
+  async stop(): Promise<void> {
+    this.kind = "stopping";
+    this.alarm.ring();
+    for (const lane of this.keeper.lanes.values()) lane.surrender();
+    while (this.inFlight > 0) await sleep(HURRIED_TICK_MS);
+    const patience = setTimeout(() => {
+      this.stopped = true;
+      this.recorder.abandon();
+    }, STOP_PATIENCE_MS);
+    await this.recorder.flush();
+    await this.running;
+    clearTimeout(patience);
+    await this.runtime.db.worker.deleteMany({ where: { id: this.id } }).catch(this.trouble);
+  }
+
+  private async run(): Promise<void> {
+    const stopListening = this.kind === "route" ? undefined : this.runtime.wake.listen(() => this.alarm.ring());
+    while (!this.stopped) {
+      let pause = this.onIdle || this.kind === "stopping" ? HURRIED_TICK_MS : TICK_MS;
+      await this.tick().catch((error) => {
+        this.trouble(error);
+        this.keeper.distrust();
+        pause = TICK_MS;
+      });
+      if (!this.stopped) await this.alarm.wait(pause);
+    }
+    stopListening?.();
+  }
+
+  private async tick(): Promise<void> {
+    const { keeper, id, name } = this;
+    const { onIdle } = this;
+    const wasIdle = onIdle !== undefined && this.allIdle();
+    await keeper.beatIfDue(() => ({ id, name, kind: this.kind, inFlight: this.inFlight }));
+    const { heard, more } = await keeper.poll({ taking: this.kind !== "stopping" });
+    if (more) this.alarm.ring();
+
+    const now = performance.now();
+    const lanes = [...keeper.lanes.values()];
+    if (this.kind === "stopping") for (const lane of lanes) lane.surrender();
+    // When the worker is short of room, the lane that has waited longest gets it.
+    for (const lane of lanes.filter((lane) => !lane.isIdle(now)).sort((a, b) => a.movedAt - b.movedAt))
+      lane.advance(now);
+    this.sweep(lanes);
+    this.recorder.tick(now);
+    if (this.kind === "stopping" && this.inFlight === 0) await this.recorder.flush();
+    await keeper.releaseDone();
+
+    this.stopped ||= this.kind === "stopping" && keeper.lanes.size === 0;
+    // Idle before a poll that brought nothing: then no earlier work can still be on its way.
+    if (wasIdle && heard === 0 && this.allIdle()) {
+      this.onIdle = undefined;
+      onIdle();
+    }
+  }
+
+  private allIdle(): boolean {
+    const now = performance.now();
+    return [...this.keeper.lanes.values()].every((lane) => lane.state === "open" && lane.isIdle(now));
+  }
+
+  /** Ends deliveries under a cutoff, a step at a time and one lane at a time, so that sending goes on meanwhile. */
+  private sweep(lanes: Lane[]): void {
+    const lane = this.sweeping ? undefined : lanes.findLast((lane) => lane.needsSweep && lane.state === "open");
+    if (!lane) return;
+    this.sweeping = true;
+    lane.needsSweep = false;
+    const step = transaction(this.runtime.db, (tx) => sweepCutOff(tx, lane.endpointId)).then((more) => {
+      lane.needsSweep ||= more;
+    });
+    lane.errand(
+      step.finally(() => {
+        this.sweeping = false;
+        this.alarm.ring();
+      }),
+    );
+  }
+}

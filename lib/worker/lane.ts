@@ -1,0 +1,229 @@
+import type { Supply } from "@/lib/queue/claim";
+import type { Job, LocalLane } from "@/lib/queue/job";
+import type { Outcome } from "@/lib/schemas/attempt";
+import { type Capacity, SHARE } from "./capacity";
+import type { LaneEndpoint } from "./lane-endpoint";
+import { Throttle } from "./throttle";
+
+/** What a lane needs from its dispatcher. */
+export interface LaneHost {
+  capacity: Capacity;
+  mayStart(now: number): boolean;
+  /** Makes the attempt, then calls `finished` and, once the result is stored, `recorded`. */
+  attempt(lane: Lane, endpoint: LaneEndpoint, job: Job): void;
+  /** Asks for a claim. */
+  feed(lane: Lane): void;
+  giveBack(lane: Lane, ids: string[]): Promise<void>;
+}
+
+/** Claimed deliveries that have not moved for this long go back, so they show as pending and free their memory. */
+const STUCK_MS = 2_000;
+const MIN_CLAIM = 4;
+const MAX_CLAIM = 500;
+
+/**
+ * One endpoint's deliveries, while this worker holds its lease. A delivery passes through `incoming`, `ready`, `active`
+ * and `unrecorded`. As no other worker sends to the endpoint, concurrency, rate and order are exact.
+ */
+export class Lane implements LocalLane {
+  /** A closing lane finishes what it started and is then released. A lost one's results are thrown away. */
+  state: "open" | "closing" | "lost" = "open";
+  /** Null until loaded, and while a change is being loaded. */
+  endpoint: LaneEndpoint | null = null;
+  readonly throttle = new Throttle();
+  /** When the queue next has something to claim, on `performance.now()`'s clock. */
+  dueAt = 0;
+  /** Deliveries under the endpoint's cutoff may be waiting to be ended. */
+  needsSweep = false;
+  lastSuccessAt: number | null = null;
+  movedAt = performance.now();
+  active = 0;
+  private ready: Job[] = [];
+  private incoming = 0;
+  private unrecorded = 0;
+  private errands = 0;
+  private claiming = false;
+  private claimSize = MIN_CLAIM;
+  private paceTimer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly host: LaneHost,
+    readonly endpointId: string,
+    readonly lease: number,
+  ) {}
+
+  /** Nothing of the lane's is in this process. */
+  get isEmpty(): boolean {
+    return this.incoming + this.ready.length + this.active + this.unrecorded + this.errands === 0;
+  }
+
+  /** Nothing is in this process, and nothing in the queue could be sent now. */
+  isIdle(now: number): boolean {
+    if (!this.isEmpty || this.needsSweep || this.endpoint === null) return false;
+    return this.endpoint.target === null || now < Math.max(this.dueAt, this.throttle.holdUntil);
+  }
+
+  configure(endpoint: LaneEndpoint): void {
+    if (this.throttle.standing === "unknown") this.throttle.recall(endpoint.health);
+    this.lastSuccessAt ??= endpoint.health.lastSuccessAt?.getTime() ?? null;
+    this.endpoint = endpoint;
+    // What was claimed under the old settings may now be paused, cut off or out of order.
+    this.giveBackReady();
+    this.nudge();
+  }
+
+  nudge(): void {
+    this.dueAt = 0;
+    this.needsSweep ||= (this.endpoint?.cutoffSeq ?? 0) > 0;
+    this.advance(performance.now());
+  }
+
+  reserve(bytes: number): boolean {
+    const now = performance.now();
+    // With deliveries waiting in the queue, a new one would jump them.
+    if (this.endpoint?.ordered || this.claiming || this.dueAt <= now || this.room(now) <= 0) return false;
+    this.incoming++;
+    this.host.capacity.add(1, bytes);
+    return true;
+  }
+
+  unreserve(bytes: number): void {
+    this.incoming--;
+    this.host.capacity.add(-1, -bytes);
+  }
+
+  receive(job: Job): void {
+    const now = performance.now();
+    if (this.ready.length === 0) this.movedAt = now;
+    this.incoming--;
+    this.ready.push(job);
+    if (this.endpoint?.ordered) this.giveBackReady();
+    this.advance(now);
+  }
+
+  /** Sets room aside for a claim, and says for how many deliveries. */
+  beginClaim(): number {
+    const count = this.claiming ? 0 : Math.min(this.room(performance.now()), this.claimSize);
+    if (count <= 0) return 0;
+    this.claiming = true;
+    this.dueAt = Number.POSITIVE_INFINITY;
+    this.incoming += count;
+    this.host.capacity.add(count, 0);
+    return count;
+  }
+
+  /** `claimedFor` is the endpoint as it was when the claim began. */
+  endClaim(count: number, { jobs, nextInMs }: Pick<Supply, "jobs" | "nextInMs">, claimedFor: LaneEndpoint): void {
+    const now = performance.now();
+    const bytes = jobs.reduce((sum, job) => sum + job.event.data.length, 0);
+    if (jobs.length > 0 && this.ready.length === 0) this.movedAt = now;
+    this.claiming = false;
+    this.claimSize = Math.min(MAX_CLAIM, Math.max(MIN_CLAIM, 4 * jobs.length));
+    this.incoming -= count;
+    this.host.capacity.add(jobs.length - count, bytes);
+    this.ready.push(...jobs);
+    if (nextInMs !== null) this.dueAt = Math.min(this.dueAt, now + nextInMs);
+    if (claimedFor !== this.endpoint) this.giveBackReady();
+    this.advance(now);
+  }
+
+  finished(job: Job, outcome: Outcome, now: number): void {
+    this.active--;
+    this.unrecorded++;
+    this.movedAt = now;
+    this.host.capacity.add(-1, -job.event.data.length);
+    this.throttle.note(outcome, now);
+    if (outcome.cause === null) this.lastSuccessAt = outcome.at;
+    // A hanging lane waits for the next tick, where those that have waited longest go first.
+    if (this.throttle.standing !== "hanging") this.advance(now);
+  }
+
+  recorded(retryAt: number | null): void {
+    this.unrecorded--;
+    if (retryAt !== null) {
+      this.dueAt = Math.min(this.dueAt, retryAt);
+      this.needsSweep ||= (this.endpoint?.cutoffSeq ?? 0) > 0;
+    }
+    if (this.endpoint?.ordered) this.nudge();
+  }
+
+  /** Stops starting attempts. Once the lane is empty the dispatcher releases it, which voids its claims. */
+  surrender(state: "closing" | "lost" = "closing"): void {
+    if (this.state !== "lost") this.state = state;
+    this.giveBackReady();
+  }
+
+  /** Runs a write for this lane and holds the lane until it ends. If it fails, the lane's claims are in doubt. */
+  errand(write: Promise<void>): void {
+    this.errands++;
+    write
+      .catch(() => this.surrender())
+      .finally(() => {
+        this.errands--;
+        this.advance(performance.now());
+      });
+  }
+
+  /** Starts whatever may start, and asks for more if there is room. */
+  advance(now: number): void {
+    const { endpoint, throttle } = this;
+    if (this.state !== "open" || endpoint?.target === null || now < throttle.holdUntil) {
+      this.giveBackReady();
+      return;
+    }
+    if (endpoint === null || !this.host.mayStart(now)) return;
+
+    while (this.ready.length > 0 && this.active < throttle.slots(endpoint)) {
+      // The clock is read again because the starts before this one took time.
+      const wait = endpoint.rateLimitPerSecond === null ? 0 : throttle.takeTurn(endpoint, performance.now());
+      if (wait > 0) {
+        this.advanceIn(wait);
+        break;
+      }
+      this.active++;
+      this.movedAt = now;
+      this.host.attempt(this, endpoint, this.ready.shift() as Job);
+    }
+    if (now - this.movedAt > STUCK_MS) this.giveBackReady();
+    // Waiting for as much room as there are jobs left makes for fewer, larger claims.
+    if (this.dueAt <= now && !this.claiming && this.room(now) > this.ready.length) this.host.feed(this);
+  }
+
+  private advanceIn(milliseconds: number): void {
+    this.paceTimer ??= setTimeout(() => {
+      this.paceTimer = undefined;
+      this.advance(performance.now());
+    }, milliseconds).unref();
+  }
+
+  /** How many more deliveries this lane should take. */
+  private room(now: number): number {
+    const { endpoint, throttle } = this;
+    if (this.state !== "open" || !endpoint?.target || !this.host.mayStart(now)) return 0;
+    if (endpoint.ordered && !this.isEmpty) return 0;
+    const waiting = this.incoming + this.ready.length;
+    const wanted = throttle.appetite(endpoint, this.active, now) - waiting;
+    const { capacity } = this.host;
+    const more = capacity.room(throttle.isAnswering(now) ? SHARE.moreWhileAnswering : SHARE.unanswered);
+    if (more > 0 || waiting + this.active > 0 || throttle.standing === "hanging") return Math.min(wanted, more);
+    return Math.min(
+      wanted,
+      1,
+      capacity.room(throttle.standing === "healthy" ? SHARE.firstOfHealthy : SHARE.firstOfUnknown),
+    );
+  }
+
+  private giveBackReady(): void {
+    if (this.ready.length === 0) return;
+    const jobs = this.ready.splice(0);
+    for (const job of jobs) this.host.capacity.add(-1, -job.event.data.length);
+    if (this.state === "lost") return;
+    const ids = jobs.map((job) => job.id);
+    this.errand(
+      this.host.giveBack(this, ids).then(() => {
+        this.dueAt = 0;
+        this.needsSweep ||= (this.endpoint?.cutoffSeq ?? 0) > 0;
+      }),
+    );
+  }
+}

@@ -1,0 +1,94 @@
+import { holdMs } from "@/lib/domain/retry";
+import type { Cause, Outcome } from "@/lib/schemas/attempt";
+
+export interface Limits {
+  maxConcurrency: number;
+  rateLimitPerSecond: number | null;
+  ordered: boolean;
+}
+
+/** Claimed deliveries show as `delivering` and cannot be canceled, so a lane claims only this far ahead. */
+const LOOK_AHEAD_MS = 250;
+const MAX_AHEAD = 1_000;
+/** Timers fire late. A rate-limited lane may catch up by this much, and each second is longer by as much. */
+const PACE_SLACK_MS = 5;
+const AILING_SCORE = 64;
+const TIMEOUT_SCORE = 8;
+const AILING_SLOT_SHARE = 1 / 8;
+const AILING_AHEAD = 64;
+
+function isTimeout(cause: Cause | string | null): boolean {
+  return cause === "timeout" || cause === "connect_timeout";
+}
+
+/** How fast one lane may go. Times are on `performance.now()`'s clock. */
+export class Throttle {
+  holdUntil = 0;
+  pacedUntil = 0;
+  /** How its latest attempt ended, as far as this worker knows. */
+  standing: "unknown" | "healthy" | "failing" | "hanging" = "unknown";
+  private failureScore = 0;
+  private answeredAt = Number.NEGATIVE_INFINITY;
+  private periodStart = 0;
+  private answersThisPeriod = 0;
+  private answersLastPeriod = 0;
+
+  /** Carries over what the lane's previous holder saw. */
+  recall(health: { failingSince: Date | null; lastSuccessAt: Date | null; lastCause: string | null }): void {
+    if (health.failingSince) this.standing = isTimeout(health.lastCause) ? "hanging" : "failing";
+    else if (health.lastSuccessAt) this.standing = "healthy";
+  }
+
+  /** Requests at once. An endpoint that keeps failing gets fewer, which leaves the worker to the others. */
+  slots({ maxConcurrency, ordered }: Limits): number {
+    if (ordered) return 1;
+    return this.failureScore < AILING_SCORE ? maxConcurrency : Math.ceil(maxConcurrency * AILING_SLOT_SHARE);
+  }
+
+  /** How many deliveries the lane should hold besides the `active` ones. */
+  appetite(limits: Limits, active: number, now: number): number {
+    if (now < this.holdUntil) return 0;
+    const free = this.slots(limits) - active;
+    if (limits.ordered) return free;
+    const recent =
+      now - this.periodStart > 2 * LOOK_AHEAD_MS ? 0 : Math.max(this.answersLastPeriod, this.answersThisPeriod);
+    const wanted = free + Math.min(recent, this.failureScore < AILING_SCORE ? MAX_AHEAD : AILING_AHEAD);
+    if (limits.rateLimitPerSecond === null) return wanted;
+    const paced = Math.ceil(
+      (limits.rateLimitPerSecond * (now + LOOK_AHEAD_MS - Math.max(now, this.pacedUntil))) / 1000,
+    );
+    return Math.min(wanted, paced);
+  }
+
+  isAnswering(now: number): boolean {
+    return now - this.answeredAt < 1_000;
+  }
+
+  /** Takes the next turn under the rate limit and returns 0, or returns how long to wait for it. */
+  takeTurn({ rateLimitPerSecond }: Limits, now: number): number {
+    if (rateLimitPerSecond === null) return 0;
+    if (now < this.pacedUntil) return this.pacedUntil - now;
+    this.pacedUntil = Math.max(this.pacedUntil, now - PACE_SLACK_MS) + (1000 + PACE_SLACK_MS) / rateLimitPerSecond;
+    return 0;
+  }
+
+  note(outcome: Outcome, now: number): void {
+    if (isTimeout(outcome.cause)) {
+      this.standing = "hanging";
+      this.failureScore += TIMEOUT_SCORE;
+      return;
+    }
+    this.standing = outcome.cause === null ? "healthy" : "failing";
+    this.failureScore = outcome.cause === null ? 0 : this.failureScore + 1;
+    const hold = holdMs(outcome);
+    if (hold > 0) this.holdUntil = Math.max(this.holdUntil, now + hold);
+
+    this.answeredAt = now;
+    if (now - this.periodStart > LOOK_AHEAD_MS) {
+      this.answersLastPeriod = now - this.periodStart > 2 * LOOK_AHEAD_MS ? 0 : this.answersThisPeriod;
+      this.answersThisPeriod = 0;
+      this.periodStart = now;
+    }
+    this.answersThisPeriod++;
+  }
+}

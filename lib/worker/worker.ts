@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Runtime } from "@/lib/services/context";
+import { Alarm } from "./alarm";
+import { CHORES } from "./chores";
+import { Dispatcher, type Tally } from "./dispatcher";
+import { createTroubleLog } from "./trouble-log";
+
+/** Dispatches and does the upkeep until it is stopped. */
+export function startWorker(runtime: Runtime, kind: "serve" | "worker"): { stop(): Promise<void> } {
+  const dispatcher = new Dispatcher(runtime, kind);
+  const trouble = createTroubleLog(runtime.log, "Upkeep");
+  let stopping = false;
+  const jobs = CHORES.map((job) => {
+    const alarm = new Alarm();
+    async function repeat(): Promise<void> {
+      while (!stopping) {
+        const more = await job.run(runtime).catch(trouble);
+        if (!more) await alarm.wait(job.everyMs);
+      }
+    }
+    return { alarm, done: repeat() };
+  });
+  return {
+    async stop() {
+      stopping = true;
+      for (const { alarm } of jobs) alarm.ring();
+      await Promise.all([dispatcher.stop(), ...jobs.map(({ done }) => done)]);
+    },
+  };
+}
+
+/** Does all the background work that is due, or as much as `maxSeconds` allows, and finishes what it started. */
+export async function runUntilIdle(runtime: Runtime, { maxSeconds }: { maxSeconds: number }): Promise<Tally> {
+  const dispatcher = new Dispatcher(runtime, "route");
+  const timer = new AbortController();
+  let timeIsUp = false;
+  const deadline = sleep(maxSeconds * 1000, undefined, timer).then(
+    () => {
+      timeIsUp = true;
+      return dispatcher.stop();
+    },
+    () => dispatcher.stop(),
+  );
+  try {
+    // Attempts can make upkeep due, such as an alert, and upkeep can queue deliveries.
+    for (let more = true; more && !timeIsUp; ) {
+      const { attempted } = dispatcher.tally;
+      more = false;
+      for (const job of CHORES) if (await job.run(runtime)) more = true;
+      if (!more) await Promise.race([dispatcher.idle(), deadline]);
+      more ||= dispatcher.tally.attempted > attempted;
+    }
+  } finally {
+    timer.abort();
+    await deadline;
+  }
+  return dispatcher.tally;
+}
