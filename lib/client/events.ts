@@ -1,6 +1,7 @@
+import type { z } from "zod";
 import type { Page } from "@/lib/schemas/common";
 import type { Delivery } from "@/lib/schemas/delivery";
-import type { RoutingEntry } from "@/lib/schemas/diagnosis";
+import type { RoutingEntry, routingQuerySchema } from "@/lib/schemas/diagnosis";
 import type {
   Event,
   EventInput,
@@ -32,8 +33,8 @@ export class Events extends Resource {
   }
 
   /** Why each of the tenant's endpoints did or did not get the event. */
-  routing(id: string): Promise<Page<RoutingEntry>> {
-    return this.page(path`/v1/events/${id}/routing`);
+  routing(id: string, query?: Friendly<z.input<typeof routingQuerySchema>>): Promise<Page<RoutingEntry>> {
+    return this.page(path`/v1/events/${id}/routing`, query);
   }
 
   resend({ eventId, ...input }: { eventId: string; webhookId: string } & Idempotent): Promise<Delivery> {

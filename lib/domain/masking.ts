@@ -30,7 +30,8 @@ function rewritePrivateParts(url: string, rewrite: (value: string, place: string
   );
   const segments = path.split("/").map((segment) => ifToken(segment, "path"));
   const parameters = query?.split("&").map((parameter) => {
-    const name = parameter.slice(0, parameter.indexOf("=") + 1);
+    // A parameter with no value, or with only base64's padding for one, may itself be a token.
+    const name = /^[^=]*=(?==*[^=])/.exec(parameter)?.[0];
     return name ? name + part(parameter.slice(name.length), name) : ifToken(parameter, "query");
   });
   const authority = credentials === undefined ? host : `${credentials}@${host}`;

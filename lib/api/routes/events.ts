@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { pageOf } from "@/lib/schemas/common";
 import { deliverySchema } from "@/lib/schemas/delivery";
-import { routingEntrySchema } from "@/lib/schemas/diagnosis";
+import { routingEntrySchema, routingQuerySchema } from "@/lib/schemas/diagnosis";
 import {
   eventInputSchema,
   eventQuerySchema,
@@ -79,10 +79,11 @@ export const eventRoutes: Route[] = [
     summary: "See why each endpoint did or did not get an event",
     description: "Each endpoint is judged by how it was set up when the event was published.",
     scopes: ["endpoints:read"],
+    query: routingQuerySchema,
     status: 200,
     result: pageOf(routingEntrySchema),
     errors: ["event_not_found"],
-    handle: async ({ ctx, id }) => ({ data: await explainRouting(ctx, id), nextCursor: null }),
+    handle: ({ ctx, id, query }) => explainRouting(ctx, id, query),
   }),
   route({
     name: "resendEvent",
