@@ -1,7 +1,7 @@
 import { isAPIError } from "better-auth/api";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/platform/client-address";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Runtime } from "@/lib/services/context";
+import type { Context, Runtime } from "@/lib/services/context";
 import { authApi } from "./better-auth";
 import { sweepExpired } from "./pass";
 import { limitPasswordTries } from "./password-tries";
@@ -33,10 +33,11 @@ export async function signInWithPassword(
 
 /** Also ends the user's other sessions. */
 export async function replacePassword(
-  runtime: Runtime,
+  { runtime, actor }: Context,
   headers: Headers,
-  { email, ...passwords }: { email: string; currentPassword: string; newPassword: string },
+  passwords: { currentPassword: string; newPassword: string },
 ): Promise<void> {
+  if (actor.kind !== "user") throw new Refusal("insufficient_scope", "A portal session has no password.");
   const check = () => authApi(runtime).changePassword({ headers, body: { ...passwords, revokeOtherSessions: true } });
-  await withPassword(runtime, headers, email, check, "The current password is wrong.");
+  await withPassword(runtime, headers, actor.label, check, "The current password is wrong.");
 }
