@@ -1,44 +1,64 @@
-import { onTestFinished } from "vitest";
-import { createSender, type Message, type SenderOptions, type TargetSpec } from "@/lib/outbound/sender";
-import type { Outcome } from "@/lib/schemas/attempt";
+import { expect, onTestFinished, vi } from "vitest";
+import type { CallApi } from "./api";
+import { type Instance, type InstanceOptions, startInstance } from "./instance";
+import { type Receiver, type ReceiverHandler, startReceiver } from "./receiver";
 
-export const SECRET = `whsec_${Buffer.from("a secret of thirty-two bytes ???").toString("base64")}`;
-
-export type Send = (url: string, spec?: Partial<TargetSpec>, message?: Partial<Message>) => Promise<Outcome>;
-
-/** Closes a server when the current test ends. */
-export async function forThisTest<T extends { close(): Promise<void> }>(starting: Promise<T> | T): Promise<T> {
-  const started = await starting;
-  onTestFinished(() => started.close());
-  return started;
+/** An instance that closes with the test. */
+export async function instanceForTest(options?: InstanceOptions): Promise<Instance> {
+  const instance = await startInstance(options);
+  onTestFinished(() => instance.close());
+  return instance;
 }
 
-/** A sender that may reach loopback, knows no name unless it is told, and closes when the current test ends. */
-export function testSender(options: Partial<SenderOptions> = {}): Send {
-  const sender = createSender({ allowNetworks: ["127.0.0.0/8"], resolve: async () => [], ...options });
-  onTestFinished(() => sender.close());
-  return (url, spec, message) =>
-    sender.send(
-      sender.prepare({
-        url,
-        headers: {},
-        secrets: [{ value: SECRET, createdAt: 0, expiresAt: null }],
-        timeoutSeconds: 20,
-        environment: "live",
-        allowHttp: false,
-        setByTenant: false,
-        ...spec,
-      }),
-      {
-        eventId: "evt_1",
-        eventType: "invoice.paid",
-        deliveryId: "del_1",
-        attempt: 1,
-        replayed: false,
-        body: Buffer.from('{"total":"12,50 €"}'),
-        contentType: "application/json",
-        lastSuccessAt: null,
-        ...message,
-      },
-    );
+/** A receiver that closes with the test, and an endpoint for it. */
+export async function subscribe(
+  api: CallApi,
+  handler?: ReceiverHandler,
+  fields: object = {},
+): Promise<Receiver & { id: string; secret: string }> {
+  const receiver = await startReceiver(handler);
+  onTestFinished(() => receiver.close());
+  const { status, body } = await api("POST", "/v1/webhooks", { url: receiver.url, ...fields });
+  expect(status, JSON.stringify(body)).toBe(201);
+  return { ...receiver, id: body.id, secret: body.secret };
+}
+
+/** Publishes events whose data is `{n}`, counting from `first`, in one batch. Returns their ids. */
+export async function publishNumbered(api: CallApi, count: number, first = 0, type = "order.paid"): Promise<string[]> {
+  const events = Array.from({ length: count }, (_, i) => ({ type, data: { n: first + i } }));
+  const { status, body } = await api("POST", "/v1/events/batch", { events });
+  expect(status).toBe(202);
+  return body.data.map((event: { id: string }) => event.id);
+}
+
+export function numbersReceived({ requests }: Pick<Receiver, "requests">): number[] {
+  return requests.map((request) => JSON.parse(request.body.toString()).data.n);
+}
+
+/** Up to a hundred deliveries, oldest first. */
+export async function deliveries(api: CallApi, query = "") {
+  return (await api("GET", `/v1/webhook-deliveries?limit=100&${query}`)).body.data.reverse();
+}
+
+export async function statuses(api: CallApi, query = ""): Promise<string[]> {
+  return (await deliveries(api, query)).map((delivery: { status: string }) => delivery.status);
+}
+
+export function eventually(check: () => unknown, timeout = 45_000): Promise<unknown> {
+  return vi.waitFor(check, { timeout, interval: 50 });
+}
+
+/** Lets every waiting retry's time come, and dispatches. */
+export async function dispatchRetries(instance: Instance): ReturnType<Instance["dispatch"]> {
+  await instance.runtime.pool.query("UPDATE queued_delivery SET due_at = now() - interval '1 s'");
+  return instance.dispatch();
+}
+
+/** A receiver's handler that holds every request until it is told what to answer. */
+export function gate(): { handler: ReceiverHandler; open(status: number): void } {
+  let open: (status: number) => void = () => {};
+  const answer = new Promise<number>((resolve) => {
+    open = resolve;
+  });
+  return { handler: () => answer, open };
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { causeSchema, timingsSchema } from "./attempt";
-import { timeSchema, timestampSchema } from "./common";
+import { pageQuery, timeSchema, timestampSchema } from "./common";
 
 export const healthSchema = z.enum(["healthy", "degraded", "failing", "disabled", "idle"]);
 export type Health = z.infer<typeof healthSchema>;
@@ -50,6 +50,8 @@ export const diagnosisSchema = z.object({
   changes: z.array(changeSchema).describe("What differs between the last success and the first failure after it."),
 });
 export type Diagnosis = z.infer<typeof diagnosisSchema>;
+
+export const routingQuerySchema = z.strictObject(pageQuery("wh"));
 
 export const routingEntrySchema = z.object({
   webhookId: z.string(),

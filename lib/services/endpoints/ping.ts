@@ -1,5 +1,6 @@
 import { explainAttempt } from "@/lib/domain/causes";
 import { formatPayload } from "@/lib/domain/payload-format";
+import { pingEvent } from "@/lib/domain/ping-event";
 import { newId } from "@/lib/platform/ids";
 import type { PingResult } from "@/lib/schemas/diagnosis";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
@@ -13,8 +14,7 @@ export async function pingEndpoint(ctx: Context, id: string): Promise<PingResult
   authorize(ctx, "endpoints.operate");
   const { sender, cipher } = ctx.runtime;
   const endpoint = await findEndpoint(ctx, id);
-  const data = Buffer.from(JSON.stringify({ webhookId: endpoint.id }));
-  const event = { id: newId("evt"), type: "ping", tenant: endpoint.tenant, createdAt: new Date(), data };
+  const event = pingEvent(newId("evt"), endpoint);
   const outcome = await sender.send(sender.prepare(targetSpec(cipher, endpoint)), {
     ...formatPayload(endpoint.payloadFormat as PayloadFormat, event),
     eventId: event.id,

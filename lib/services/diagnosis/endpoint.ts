@@ -1,0 +1,64 @@
+import type { z } from "zod";
+import type { Db } from "@/lib/db/client";
+import { changesBetween } from "@/lib/domain/changes";
+import { failureFindings } from "@/lib/domain/findings/failures";
+import { ranked } from "@/lib/domain/findings/finding";
+import { certificateExpiring, slowResponses } from "@/lib/domain/findings/warnings";
+import { DIAGNOSIS_WINDOW_MS, healthOf } from "@/lib/domain/health";
+import type { StoredAttempt } from "@/lib/schemas/attempt";
+import { type Change, type Diagnosis, diagnosisQuerySchema } from "@/lib/schemas/diagnosis";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { type EndpointRow, findEndpoint } from "../endpoints/find";
+import { storedSecrets } from "../endpoints/target";
+import { validate } from "../validate";
+import { readSharedOutage } from "./shared-outage";
+import { standstill } from "./standstill";
+import { readSamples, readTotals } from "./totals";
+
+/** What is wrong with an endpoint, how that is known, and what to do. It reads totals, never the history itself. */
+export async function diagnoseEndpoint(
+  ctx: Context,
+  id: string,
+  query: z.input<typeof diagnosisQuerySchema> = {},
+): Promise<Diagnosis> {
+  authorize(ctx, "endpoints.read");
+  const asked = validate(diagnosisQuerySchema, query).since;
+  const { db } = ctx.runtime;
+  const endpoint = await findEndpoint(ctx, id);
+  const { failingSince = null, lastFailureAt = null, lastSuccessAt = null } = endpoint.health ?? {};
+  const success = (endpoint.health?.lastSuccess ?? null) as StoredAttempt | null;
+
+  const now = new Date();
+  const dayAgo = new Date(+now - DIAGNOSIS_WINDOW_MS);
+  const since = asked ?? new Date(Math.min(+dayAgo, +(lastSuccessAt ?? failingSince ?? dayAgo)));
+  const [totals, outage, stopped, changes] = await Promise.all([
+    readTotals(db, id, since),
+    readSharedOutage(ctx, endpoint),
+    standstill(db, endpoint, asked ?? dayAgo, now),
+    readChanges(db, endpoint, success),
+  ]);
+  const samples = await readSamples(db, totals);
+
+  return {
+    health: healthOf({ status: endpoint.status, failingSince, lastFailureAt, lastSuccessAt }, +now),
+    lastSuccessAt: lastSuccessAt?.toISOString() ?? null,
+    findings: ranked([
+      ...failureFindings({ url: endpoint.url, totals, samples, outage }),
+      stopped,
+      slowResponses(totals, endpoint.timeoutSeconds),
+      certificateExpiring([...samples.values(), ...(success ? [success] : [])], now),
+    ]),
+    changes,
+  };
+}
+
+async function readChanges(db: Db, endpoint: EndpointRow, success: StoredAttempt | null): Promise<Change[]> {
+  const failure = (endpoint.health?.firstFailure ?? null) as StoredAttempt | null;
+  if (!success || !failure || !endpoint.health?.failingSince) return [];
+  const revisions = await db.endpointRevision.findMany({
+    where: { endpointId: endpoint.id, version: { gte: success.revision, lte: failure.revision } },
+    orderBy: { version: "asc" },
+  });
+  return changesBetween({ success, failure, revisions, secrets: storedSecrets(endpoint) });
+}

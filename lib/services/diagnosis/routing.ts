@@ -1,0 +1,63 @@
+import type { z } from "zod";
+import { matchesType, routeOutcome, type Subscription } from "@/lib/domain/matching";
+import { type Page, toPage } from "@/lib/schemas/common";
+import { type RoutingEntry, routingQuerySchema } from "@/lib/schemas/diagnosis";
+import { authorize } from "../access";
+import type { Context } from "../context";
+import { findEvent, readPayloadText } from "../events/find";
+import { validate } from "../validate";
+import { firstDeliveries } from "./first-deliveries";
+
+const ABOVE_EVERY_ID = "~";
+
+interface Row {
+  id: string;
+  /** How the endpoint was set up when the event was published, or null if it came later. */
+  setup: Subscription | null;
+}
+
+/** Why each of the tenant's endpoints did or did not get an event, judged by how it was set up then. */
+export async function explainRouting(
+  ctx: Context,
+  eventId: string,
+  query: z.input<typeof routingQuerySchema> = {},
+): Promise<Page<RoutingEntry>> {
+  authorize(ctx, "endpoints.read");
+  const { limit, cursor = ABOVE_EVERY_ID } = validate(routingQuerySchema, query);
+  const { db } = ctx.runtime;
+  const event = await findEvent(ctx, eventId);
+  // A deleted endpoint is listed only if it existed when the event was published.
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT e.id, to_json(r) AS setup
+    FROM (
+      SELECT id, deleted_at FROM endpoint
+      WHERE environment = ${event.environment} AND tenant = ${event.tenant} AND id < ${cursor} ORDER BY id DESC
+    ) e
+    LEFT JOIN LATERAL (
+      SELECT event_types AS "eventTypes", filter, status FROM endpoint_revision
+      WHERE endpoint_id = e.id AND version <= ${event.tenantVersion} ORDER BY version DESC LIMIT 1
+    ) r ON true
+    WHERE e.deleted_at IS NULL OR r.status <> 'deleted'
+    ORDER BY e.id DESC LIMIT ${limit + 1}`;
+
+  const ids = rows.map(({ id }) => id);
+  const [deliveries, text] = await Promise.all([
+    firstDeliveries(db, event.id, ids),
+    rows.some(({ setup }) => setup?.filter) ? readPayloadText(db, event.id) : null,
+  ]);
+  const data = text === null ? undefined : JSON.parse(text);
+
+  function outcomeOf(setup: Subscription | null, routed: boolean): RoutingEntry["outcome"] {
+    if (!setup) return "created_later";
+    if (routed) return "matched";
+    if (data !== undefined || !setup.filter) return routeOutcome(setup, event.type, () => data);
+    // The payload is gone, so the filter cannot be run again. Only it could have stopped an enabled subscriber.
+    if (!matchesType(setup.eventTypes, event.type)) return "not_subscribed";
+    return setup.status === "enabled" ? "filtered_out" : "endpoint_disabled";
+  }
+
+  return toPage(rows, limit, ({ id, setup }) => {
+    const delivery = deliveries.get(id);
+    return { webhookId: id, outcome: outcomeOf(setup, delivery?.replayed === false), deliveryId: delivery?.id ?? null };
+  });
+}

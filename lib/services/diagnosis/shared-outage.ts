@@ -1,0 +1,34 @@
+import { MANY_HOSTS, type SharedOutage } from "@/lib/domain/findings/failures";
+import { visibleSql } from "../access";
+import type { Context } from "../context";
+import type { EndpointRow } from "../endpoints/find";
+
+const TOGETHER_MS = 2 * 60_000;
+const MOST_READ = 2_000;
+
+/** How many others began to fail with this endpoint. Someone limited to a tenant is told nothing of the rest. */
+export async function readSharedOutage(
+  { runtime, actor }: Context,
+  endpoint: EndpointRow,
+): Promise<SharedOutage | null> {
+  const { failingSince: since, lastCause: cause } = endpoint.health ?? {};
+  if (actor.tenant !== null || !since || !cause) return null;
+  const [from, to] = [new Date(+since - TOGETHER_MS), new Date(+since + TOGETHER_MS)];
+  const failing = await runtime.db.$queryRaw<{ url: string }[]>`
+    SELECT e.url FROM endpoint_health h JOIN endpoint e ON e.id = h.endpoint_id
+    WHERE h.failing_since BETWEEN ${from} AND ${to} AND h.last_cause = ${cause}
+      AND e.deleted_at IS NULL AND ${visibleSql(actor, "e")}
+    LIMIT ${MOST_READ}`;
+  const hosts = new Set(failing.map(({ url }) => new URL(url).host));
+  hosts.delete(new URL(endpoint.url).host);
+  if (hosts.size < MANY_HOSTS) return null;
+
+  const [others] = await runtime.db.$queryRaw<{ unaffected: number }[]>`
+    SELECT count(DISTINCT scope)::int AS unaffected FROM (
+      SELECT scope FROM attempt_total
+      WHERE span_seconds = 60 AND starts_at > ${since} AND starts_at <= ${to} AND cause = ''
+        AND scope NOT IN ('live', 'test')
+      LIMIT ${MOST_READ}
+    ) successes`;
+  return { cause, since, hosts: hosts.size, unaffected: others?.unaffected ?? 0 };
+}

@@ -1,0 +1,88 @@
+import type { Db, EndpointRevision } from "@/lib/db/client";
+import { COUNT_LIMIT } from "@/lib/domain/findings/finding";
+import { silenceFinding } from "@/lib/domain/findings/silence";
+import { blockedByOrder, endpointDisabled } from "@/lib/domain/findings/stoppages";
+import { matchesType } from "@/lib/domain/matching";
+import { idFloor, idTime } from "@/lib/platform/ids";
+import type { StoredAttempt } from "@/lib/schemas/attempt";
+import type { Finding } from "@/lib/schemas/diagnosis";
+import type { EndpointRow } from "../endpoints/find";
+import { firstDeliveries } from "./first-deliveries";
+import { countEvents, publishedTypes } from "./published";
+
+/** An event's id may be a little older than the change that it was routed by. */
+const CLOCK_MARGIN_MS = 5_000;
+const MOST_NOTES_READ = 1_000;
+
+/** Why nothing is being delivered to an endpoint, if that is so. */
+export async function standstill(db: Db, endpoint: EndpointRow, since: Date, now: Date): Promise<Finding | null> {
+  if (endpoint.status === "disabled") return disabled(db, endpoint, now);
+  const head = await db.queuedDelivery.findFirst({
+    where: { endpointId: { gte: endpoint.id, lte: endpoint.id } },
+    orderBy: [{ endpointId: "asc" }, { seq: "asc" }],
+  });
+  if (!head) return silent(db, endpoint, since);
+  const [firstAttempt] = head.attempts as unknown as StoredAttempt[];
+  if (!endpoint.ordered || !firstAttempt) return null;
+  const [queue] = await db.$queryRaw<{ behind: number }[]>`
+    SELECT count(*)::int AS behind FROM (
+      SELECT FROM queued_delivery WHERE (endpoint_id, seq) > (${endpoint.id}, ${head.seq}) AND endpoint_id <= ${endpoint.id}
+      ORDER BY endpoint_id, seq LIMIT ${COUNT_LIMIT}
+    ) waiting`;
+  return blockedByOrder({ ...head, firstFailedAt: new Date(firstAttempt.at), behind: queue?.behind ?? 0 }, now);
+}
+
+function latestChange(db: Db, endpointId: string, fields: string[]): Promise<EndpointRevision> {
+  return db.endpointRevision.findFirstOrThrow({
+    where: { endpointId, changed: { hasSome: ["created", ...fields] } },
+    orderBy: { version: "desc" },
+  });
+}
+
+async function disabled(db: Db, endpoint: EndpointRow, now: Date): Promise<Finding> {
+  const [change, types] = await Promise.all([latestChange(db, endpoint.id, ["status"]), publishedTypes(db, endpoint)]);
+  const subscribed = types.filter(({ type }) => matchesType(endpoint.eventTypes, type));
+  const facts = {
+    automatic: endpoint.disabledReason === "auto",
+    by: change.actorLabel,
+    at: change.createdAt,
+    consecutiveFailures: endpoint.health?.consecutiveFailures ?? 0,
+    missed: await countEvents(db, subscribed, new Date(+change.createdAt - CLOCK_MARGIN_MS), change.version),
+    hasFilter: endpoint.filter !== null,
+  };
+  return endpointDisabled(facts, now);
+}
+
+/** Looks only as far back as the endpoint has been set up as it is now. */
+async function silent(db: Db, endpoint: EndpointRow, windowStart: Date): Promise<Finding | null> {
+  const { id, environment, health } = endpoint;
+  const change = await latestChange(db, id, ["status", "eventTypes", "filter"]);
+  const since = change.createdAt > windowStart ? change.createdAt : windowStart;
+  if ([health?.lastSuccessAt, health?.lastFailureAt].some((at) => at && at >= since)) return null;
+
+  const types = await publishedTypes(db, endpoint);
+  const recent = types.filter(({ latestEventId }) => latestEventId >= idFloor("evt", since));
+  const subscribed = recent.filter(({ type }) => matchesType(endpoint.eventTypes, type));
+  const passing = subscribed.length > 0 ? subscribed : recent;
+  const latest = passing[0]?.latestEventId;
+  if (latest && (await firstDeliveries(db, latest, [id])).size > 0) return null;
+  const passed = latest && {
+    types: passing.map(({ type }) => type),
+    count: await countEvents(db, passing, since, change.version),
+    lastAt: idTime(latest),
+  };
+  // Only types that someone wrote a note for: the others may be another tenant's business.
+  const notes = await db.eventType.findMany({
+    where: { environment, firesWhen: { not: null } },
+    select: { type: true, firesWhen: true },
+    orderBy: { type: "asc" },
+    take: MOST_NOTES_READ,
+  });
+  return silenceFinding({
+    ...endpoint,
+    since,
+    knownTypes: types.map(({ type }) => type),
+    passed: passed || null,
+    notes,
+  });
+}

@@ -1,0 +1,55 @@
+import type { Db } from "@/lib/db/client";
+import { byCause, type Total } from "@/lib/domain/findings/totals";
+import type { Cause, Outcome, StoredAttempt } from "@/lib/schemas/attempt";
+
+const MINUTE_MS = 60_000;
+const HOUR_MS = 3_600_000;
+/** Minutes are kept for two days. */
+const MINUTES_KEPT_MS = 47 * HOUR_MS;
+
+interface Row extends Omit<Total, "slow"> {
+  slowCount: number;
+  slowFirstAt: Date;
+  slowLastAt: Date;
+  longestMs: number;
+}
+
+/** An endpoint's attempts since a moment: whole hours, and the minutes before the first of them while those are kept. */
+export async function readTotals(db: Db, endpointId: string, since: Date): Promise<Total[]> {
+  const round = Date.now() - since.getTime() < MINUTES_KEPT_MS ? Math.ceil : Math.floor;
+  const firstHour = new Date(round(since.getTime() / HOUR_MS) * HOUR_MS);
+  const firstMinute = new Date(Math.floor(since.getTime() / MINUTE_MS) * MINUTE_MS);
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT event_type AS "eventType", nullif(cause, '') AS cause, sum(count)::float8 AS count,
+      greatest(min(first_at), ${since}::timestamptz) AS "firstAt", max(last_at) AS "lastAt",
+      (array_agg(sample_delivery_id ORDER BY last_at DESC))[1] AS "sampleDeliveryId",
+      sum(slow_count)::float8 AS "slowCount",
+      min(first_at) FILTER (WHERE slow_count > 0) AS "slowFirstAt",
+      max(last_at) FILTER (WHERE slow_count > 0) AS "slowLastAt",
+      max(duration_max_ms) FILTER (WHERE slow_count > 0) AS "longestMs"
+    FROM (
+      SELECT * FROM attempt_total WHERE scope = ${endpointId} AND span_seconds = 3600 AND starts_at >= ${firstHour}
+      UNION ALL
+      SELECT * FROM attempt_total
+      WHERE scope = ${endpointId} AND span_seconds = 60 AND starts_at >= ${firstMinute} AND starts_at < ${firstHour}
+    ) totals
+    WHERE last_at >= ${since}
+    GROUP BY event_type, cause`;
+  return rows.map(({ slowCount, slowFirstAt, slowLastAt, longestMs, ...total }) => ({
+    ...total,
+    slow: slowCount > 0 ? { count: slowCount, firstAt: slowFirstAt, lastAt: slowLastAt, longestMs } : null,
+  }));
+}
+
+/** The latest attempt for each cause of failure. */
+export async function readSamples(db: Db, totals: Total[]): Promise<Map<Cause, Outcome>> {
+  const causes = byCause(totals);
+  if (causes.length === 0) return new Map();
+  const ids = causes.map(({ sampleDeliveryId }) => sampleDeliveryId);
+  const deliveries = await db.$queryRaw<{ attempts: StoredAttempt[] }[]>`
+    SELECT attempts FROM queued_delivery WHERE id = ANY(${ids})
+    UNION ALL
+    SELECT attempts FROM finished_delivery WHERE id = ANY(${ids})`;
+  const oldestFirst = deliveries.flatMap(({ attempts }) => attempts).sort((a, b) => a.at - b.at);
+  return new Map(oldestFirst.flatMap((attempt) => (attempt.cause ? [[attempt.cause, attempt] as const] : [])));
+}
