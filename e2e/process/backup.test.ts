@@ -4,7 +4,8 @@ import { Webhook } from "standardwebhooks";
 import { expect, it, onTestFinished } from "vitest";
 import { createDatabase } from "../support/database";
 import { type Env, runHookwell, type Server } from "../support/process";
-import { expectDelivered, folderForTest, publish, serverForTest, subscribe } from "./helpers";
+import { subscribe } from "../support/sending";
+import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
 
 const AWKWARD_DATA = { text: "tab\t line\n \\. \\N \u0000 日本語" };
 
@@ -17,7 +18,7 @@ it("moves an embedded database to another folder, or to an external PostgreSQL, 
   const folder = await folderForTest();
   const backup = join(folder, "backup");
   const sender = await serverForTest({ env: { HOOKWELL_DATA_DIR: join(folder, "data") } });
-  const receiver = await subscribe(sender);
+  const receiver = await subscribe(sender.api);
   await expectDelivered(sender, await publish(sender));
   await sender.stop();
 

@@ -5,7 +5,8 @@ import { verifyPassword } from "better-auth/crypto";
 import { expect, it } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { embeddedUrl } from "@/lib/db/embedded/folder";
-import { expectDelivered, folderForTest, publish, serverForTest, subscribe } from "./helpers";
+import { subscribe } from "../support/sending";
+import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
 
 /** Inside a folder that only its owner can enter, with a name that a shell or a socket's path would trip over. */
 async function dataFolder(): Promise<{ HOOKWELL_DATA_DIR: string }> {
@@ -28,7 +29,7 @@ it("keeps its data, private and durable, and stops with the server", async () =>
   const env = await dataFolder();
   const first = await serverForTest({ env });
   expect(first.output()).toContain(`Data is in ${env.HOOKWELL_DATA_DIR}`);
-  const receiver = await subscribe(first);
+  const receiver = await subscribe(first.api);
   const { pid, supervisor, query } = postmasterOf(env);
   expect(await query("SELECT setting FROM pg_settings WHERE name IN ('fsync', 'synchronous_commit')")).toEqual([
     { setting: "on" },

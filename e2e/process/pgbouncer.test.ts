@@ -7,7 +7,8 @@ import { withConnection } from "@/lib/db/connection";
 import { freePort } from "@/lib/platform/free-port";
 import { createDatabase } from "../support/database";
 import { spawnHookwell } from "../support/process";
-import { expectDelivered, folderForTest, publish, serverForTest, subscribe } from "./helpers";
+import { subscribe } from "../support/sending";
+import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
 
 const WITH_SBIN = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
 const installed = spawnSync("pgbouncer", ["--version"], { env: WITH_SBIN }).status === 0;
@@ -54,7 +55,7 @@ it.runIf(installed || process.env.CI)(
     const worker = spawnHookwell(["worker"], { env: server.env });
     onTestFinished(async () => void (await worker.stop()));
 
-    const receiver = await subscribe(server);
+    const receiver = await subscribe(server.api);
     const ids = await Promise.all(Array.from({ length: 40 }, (_, n) => publish(server, n)));
     for (const id of ids) await expectDelivered(server, id);
     expect(receiver.requests.map(({ headers }) => headers["webhook-id"]).sort()).toEqual(ids.sort());

@@ -1,4 +1,3 @@
-import { EventEmitter, once } from "node:events";
 import { writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -7,7 +6,8 @@ import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { createDatabase } from "../support/database";
 import { runHookwell, type Server, spawnHookwell, startHookwell } from "../support/process";
-import { expectDelivered, folderForTest, publish, serverForTest, statusOf, subscribe } from "./helpers";
+import { gate, statuses, subscribe } from "../support/sending";
+import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
 
 describe("a running server", () => {
   let server: Server;
@@ -17,7 +17,7 @@ describe("a running server", () => {
   afterAll(() => server.stop());
 
   it("delivers an event that the stock library verifies", async () => {
-    const receiver = await subscribe(server);
+    const receiver = await subscribe(server.api);
     const id = await publish(server, { total: 42 });
     await expectDelivered(server, id);
     const verified = receiver.requests.map(({ body, headers }) => new Webhook(receiver.secret).verify(body, headers));
@@ -77,18 +77,18 @@ it.each(["SIGTERM", "SIGINT"] as const)(
   async (signal) => {
     const reader = await serverForTest({ env: { HOOKWELL_DISPATCH: "off" } });
     const server = await serverForTest({ env: { ...reader.env, HOOKWELL_DISPATCH: "on" } });
-    const gate = new EventEmitter();
-    const receiver = await subscribe(server, () => once(gate, "open").then(() => 200));
+    const reply = gate();
+    const receiver = await subscribe(server.api, reply.handler, { timeoutSeconds: 30 });
     const id = await publish(server);
     await expect.poll(() => receiver.requests.length).toBe(1);
 
     const exited = server.stop(signal);
     await expect.poll(() => fetch(`${server.url}/api/health`).catch(() => "refused")).toBe("refused");
     server.child.kill(signal);
-    gate.emit("open");
+    reply.open(200);
 
     expect(await exited).toBe(0);
-    expect(await statusOf(reader, id)).toBe("succeeded");
+    expect(await statuses(reader.api, `eventId=${id}`)).toEqual(["succeeded"]);
     expect(receiver.requests).toHaveLength(1);
   },
 );
@@ -97,7 +97,7 @@ it("leaves sending to the worker route when dispatch is off", async () => {
   const server = await serverForTest({ env: { HOOKWELL_DISPATCH: "off", CRON_SECRET: "tick-tock" } });
   const dispatch = (method: string, query = "", key = "tick-tock") =>
     server.api(method, `/api/dispatch${query}`, undefined, { key });
-  const receiver = await subscribe(server, ({ body }) => (body.includes("refuse") ? 500 : 200));
+  const receiver = await subscribe(server.api, ({ body }) => (body.includes("refuse") ? 500 : 200));
   const id = await publish(server);
   await publish(server, "refuse");
 
@@ -105,7 +105,7 @@ it("leaves sending to the worker route when dispatch is off", async () => {
   expect((await dispatch("GET", "?maxSeconds=soon")).body.error.message).toMatch(/^maxSeconds must be/);
   expect(receiver.requests).toHaveLength(0);
   expect((await dispatch("GET")).body).toEqual({ attempted: 2, succeeded: 1, failed: 1 });
-  expect(await statusOf(server, id)).toBe("succeeded");
+  await expectDelivered(server, id);
   expect((await dispatch("POST", "?maxSeconds=5")).body).toEqual({ attempted: 0, succeeded: 0, failed: 0 });
   expect(await server.stop()).toBe(0);
 });
@@ -120,7 +120,7 @@ it("starts a server and two workers at once on an empty database, and the worker
   const server = await serverForTest({ env: { ...env, HOOKWELL_DISPATCH: "off" } });
   await Promise.all(workers.map((worker) => worker.printed(/The worker is ready/)));
 
-  await subscribe(server);
+  await subscribe(server.api);
   await expectDelivered(server, await publish(server));
   expect(await stopWorkers()).toEqual([0, 0]);
 });
