@@ -1,5 +1,6 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { Evidence, Fix } from "@/components/endpoints/explanation";
 import { StatusCode } from "@/components/status/cause";
 import { Badge } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code";
@@ -7,12 +8,17 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { explainAttempt } from "@/lib/domain/causes";
-import type { InspectedAttempt } from "@/lib/schemas/delivery";
+import type { InspectedAttempt, InspectedDelivery } from "@/lib/schemas/delivery";
 import { TimingWaterfall } from "./timing-waterfall";
 
-function Attempt({ attempt, url, open }: { attempt: InspectedAttempt; url: string; open: boolean }): ReactNode {
+interface AttemptProps extends Pick<InspectedDelivery, "endpoint"> {
+  attempt: InspectedAttempt;
+  open: boolean;
+}
+
+function Attempt({ attempt, endpoint, open }: AttemptProps): ReactNode {
   const { number, at, statusCode, error, cause, durationMs, timings, preview, facts, worker, revision } = attempt;
-  const { title, evidence, fix } = explainAttempt(attempt, url);
+  const { title, evidence, fix } = explainAttempt(attempt, endpoint.url);
   return (
     <details open={open} className="group/attempt">
       <summary className="flex list-none items-center gap-2 px-3 py-2 -outline-offset-2 hover:bg-canvas">
@@ -30,20 +36,15 @@ function Attempt({ attempt, url, open }: { attempt: InspectedAttempt; url: strin
       </summary>
       <div className="grid grid-cols-1 gap-3 px-3 pt-1 pb-3">
         {cause && (
-          <div className="grid gap-1 border-l-2 border-bad-fill pl-3 wrap-anywhere">
-            <p className="font-medium">{title}</p>
-            <ul className="text-muted">
-              {evidence.map((line) => (
-                <li key={line}>{line}</li>
-              ))}
-            </ul>
-            <p>
-              <span className="font-medium">Fix: </span>
-              {fix}
-            </p>
-          </div>
+          <>
+            <div className="grid gap-1">
+              <p className="font-medium">{title}</p>
+              <Evidence lines={evidence} />
+            </div>
+            <Fix endpointId={endpoint.id} fix={fix} suggestedUrl={null} />
+          </>
         )}
-        <TimingWaterfall timings={timings} durationMs={durationMs} failed={cause !== null} />
+        <TimingWaterfall timings={timings} durationMs={durationMs} failed={statusCode === null} />
         {preview && (
           <div className="grid grid-cols-1 gap-1">
             <p className="text-xs text-muted">Start of the response, with secrets removed</p>
@@ -61,13 +62,13 @@ function Attempt({ attempt, url, open }: { attempt: InspectedAttempt; url: strin
 }
 
 /** Newest first, with only that one unfolded. */
-export function AttemptList({ attempts, url }: { attempts: InspectedAttempt[]; url: string }): ReactNode {
+export function AttemptList({ attempts, endpoint }: Pick<InspectedDelivery, "attempts" | "endpoint">): ReactNode {
   if (attempts.length === 0) return <p className="text-muted">No attempt has been made.</p>;
   return (
     <ol aria-label="Attempts" className="divide-y overflow-clip rounded-md border">
       {attempts.toReversed().map((attempt, index) => (
         <li key={attempt.number}>
-          <Attempt attempt={attempt} url={url} open={index === 0} />
+          <Attempt attempt={attempt} endpoint={endpoint} open={index === 0} />
         </li>
       ))}
     </ol>

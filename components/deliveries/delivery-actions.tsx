@@ -9,6 +9,7 @@ import { ResendButton, whyNotSend } from "@/components/events/resend-button";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import type { InspectedDelivery } from "@/lib/schemas/delivery";
+import { isUnfinished } from "./use-delivery";
 
 type Props = { delivery: InspectedDelivery };
 
@@ -46,7 +47,7 @@ function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
 export function DeliveryActions({ delivery }: Props): ReactNode {
   const { id, status, endpoint, eventId, dataText } = delivery;
   const again = useAct(replay, { success: "Replay queued" });
-  if (status === "pending" || status === "delivering") return <Unfinished delivery={delivery} />;
+  if (isUnfinished(delivery)) return <Unfinished delivery={delivery} />;
   const disabledReason = whyNotSend(endpoint.status, dataText !== null);
   if (status !== "failed") {
     const target = { eventId, webhookId: endpoint.id, received: status === "succeeded" };

@@ -109,7 +109,7 @@ export function DeliveryDetail({ delivery }: Props): ReactNode {
       </div>
       <div className="min-w-0 @4xl:row-span-2 @4xl:row-start-2">
         <Section title="Attempts">
-          <AttemptList attempts={attempts} url={endpoint.url} />
+          <AttemptList attempts={attempts} endpoint={endpoint} />
         </Section>
       </div>
       <Section title="Payload" note={`The event's data, sent in the ${payloadFormat} format`}>

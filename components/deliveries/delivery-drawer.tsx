@@ -2,15 +2,14 @@
 
 import { Maximize2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { useRead } from "@/components/data/use-read";
-import { LIVE_POLL_MS } from "@/components/lists/use-live-list";
 import { ButtonLink } from "@/components/ui/button";
 import { Drawer } from "@/components/ui/drawer";
 import { Loaded } from "@/components/ui/states";
 import { DeliveryDetail } from "./delivery-detail";
+import { useDelivery } from "./use-delivery";
 
 export function DeliveryDrawer({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
-  const query = useRead("delivery", { id }, { pollMs: LIVE_POLL_MS });
+  const query = useDelivery(id);
   const wholePage = (
     <ButtonLink
       href={`/deliveries/${encodeURIComponent(id)}`}

@@ -1,16 +1,15 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useRead } from "@/components/data/use-read";
 import { NoLongerKept } from "@/components/events/no-longer-kept";
-import { LIVE_POLL_MS } from "@/components/lists/use-live-list";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { DeliveryDetail } from "./delivery-detail";
+import { useDelivery } from "./use-delivery";
 
 export function DeliveryScreen({ id }: { id: string }): ReactNode {
-  const query = useRead("delivery", { id }, { pollMs: LIVE_POLL_MS });
+  const query = useDelivery(id);
   const title = query.data ? `Delivery of ${query.data.eventType}` : "Delivery";
   return (
     <Page title={title} back={{ href: "/deliveries", label: "Deliveries" }}>

@@ -11,11 +11,12 @@ import { DELIVERY_COLUMNS, ONE_ENDPOINT_COLUMNS } from "./columns";
 import { DeliveryDrawer } from "./delivery-drawer";
 import { type DeliveryFilters, OPEN_PARAM, rowsInput } from "./params";
 import { ReplaySelection, SelectionContext, useSelection } from "./selection";
+import { isUnfinished } from "./use-delivery";
 
 /** Rows that are held in their places still show what becomes of them. */
 function useRefreshedRows({ page, behind }: LiveList<DeliveryRow>): DeliveryRow[] {
   const rows = page?.data ?? [];
-  const ids = rows.filter(({ status }) => status === "pending" || status === "delivering").map(({ id }) => id);
+  const ids = rows.filter(isUnfinished).map(({ id }) => id);
   const enabled = behind && ids.length > 0;
   const { data, isPlaceholderData } = useRead("heldDeliveries", { ids }, { pollMs: LIVE_POLL_MS, enabled });
   if (!enabled || isPlaceholderData) return rows;

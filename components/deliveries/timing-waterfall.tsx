@@ -14,15 +14,15 @@ const PHASES: [keyof Timings, string][] = [
 interface Props {
   timings: Timings;
   durationMs: number;
+  /** No reply came, so the last phase is where it stopped. */
   failed?: boolean;
 }
 
-/** Each phase starts where the last one ended. If no reply came, the phase that it stopped in is marked. */
+/** Each phase starts where the last one ended. */
 export function TimingWaterfall({ timings, durationMs, failed }: Props): ReactNode {
   const sum = (phases: typeof PHASES) => phases.reduce((total, [key]) => total + (timings[key] ?? 0), 0);
   const scale = Math.max(durationMs, sum(PHASES), 1);
-  const lastPhase = PHASES.findLast(([key]) => timings[key] !== null)?.[0];
-  const stoppedIn = failed && lastPhase !== "readMs" ? lastPhase : undefined;
+  const stoppedIn = failed && PHASES.findLast(([key]) => timings[key] !== null)?.[0];
   return (
     <dl aria-label="Timing" className="grid grid-cols-[auto_minmax(0,1fr)] items-center gap-x-3 gap-y-1 text-xs">
       {PHASES.map(([key, label], index) => {

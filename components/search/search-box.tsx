@@ -3,6 +3,7 @@
 import { Command } from "cmdk";
 import { LoaderCircle, Search } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { useDebounce } from "use-debounce";
 import { useRead } from "@/components/data/use-read";
 import { useNavigate } from "@/components/ui/link";
 import { withoutSecrets } from "@/lib/domain/search-text";
@@ -10,15 +11,6 @@ import { type Choice, useChoices } from "./use-choices";
 
 const TYPING_PAUSE_MS = 120;
 const MAX_LENGTH = 2_048;
-
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
-}
 
 function Line({ choice, onSelect }: { choice: Choice; onSelect: () => void }): ReactNode {
   return (
@@ -43,7 +35,7 @@ export function SearchBox({ onDone }: { onDone: () => void }): ReactNode {
   const [entered, setEntered] = useState(false);
   const navigate = useNavigate();
   const text = withoutSecrets(typed).trim();
-  const asked = useSettled(text);
+  const [asked] = useDebounce(text, TYPING_PAUSE_MS);
   const query = useRead("search", { text: asked }, { pollMs: false, enabled: asked !== "" });
   const answered = text === "" || (asked === text && !query.isPlaceholderData && !query.isFetching);
   const choices = useChoices(text, text === "" ? [] : (query.data ?? []));

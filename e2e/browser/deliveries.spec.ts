@@ -18,7 +18,7 @@ test("a failed delivery says why, and a double click replays it once", async ({ 
   await row.getByText("Failed").click();
   const drawer = page.getByRole("dialog");
   await expect(drawer.getByRole("list", { name: "Attempts" })).toContainText(
-    /Fix: .*Wait.*answered 503.*127\.0\.0\.1/s,
+    /How to fix it.*Wait.*answered 503.*127\.0\.0\.1/s,
   );
   await expectAccessible(page);
 

@@ -9,7 +9,7 @@ import { scopesOf, totalsIn } from "./totals";
 /** The causes of failed attempts, the most frequent first. */
 export async function rankFailures(db: Db, actor: Actor, window: TimeWindow): Promise<CommonFailure[]> {
   const rows = await db.$queryRaw<{ cause: Cause; attempts: number; lastAt: Date }[]>`
-    SELECT cause, sum(sign * count)::float8 AS attempts, max(last_at) AT TIME ZONE 'UTC' AS "lastAt"
+    SELECT cause, sum(sign * count)::float8 AS attempts, max(last_at) AS "lastAt"
     ${totalsIn(scopesOf(actor), window)} AND cause <> ''
     GROUP BY cause HAVING sum(sign * count) > 0 ORDER BY attempts DESC, cause`;
   const total = rows.reduce((sum, row) => sum + row.attempts, 0);

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { addEndpoint, portalOf, SUPPORT } from "@/e2e/support/history";
-import { startInstance } from "@/e2e/support/instance";
-import { forThisTest } from "@/e2e/support/sending";
+import { instanceForTest } from "@/e2e/support/sending";
 import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS, healthOf } from "@/lib/domain/health";
 import { healthSchema } from "@/lib/schemas/diagnosis";
 import { listEndpointRows } from "./endpoint-rows";
@@ -9,7 +8,7 @@ import { listEndpointRows } from "./endpoint-rows";
 const MARGIN_MS = 300_000;
 
 test("health in the list, its filter and its counts agree with the rule, on both sides of every limit", async () => {
-  const hookwell = await forThisTest(startInstance());
+  const hookwell = await instanceForTest();
   const around = (limit: number) => [null, ...[MARGIN_MS, -MARGIN_MS].map((ms) => new Date(Date.now() - limit + ms))];
   const expected = new Map<string, string>();
   for (const status of ["enabled", "disabled"]) {
@@ -34,7 +33,7 @@ test("health in the list, its filter and its counts agree with the rule, on both
 });
 
 test("it searches and pages among the endpoints that the caller may see", async () => {
-  const hookwell = await forThisTest(startInstance());
+  const hookwell = await instanceForTest();
   const add = async (tenant: string, url: string, description = "") =>
     (await addEndpoint(hookwell, { tenant, url, description })).id;
   const orders = await add("acme", "https://u:hunter2@acme.test/orders?key=abc", "100% of Orders");

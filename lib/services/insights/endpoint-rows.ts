@@ -22,7 +22,7 @@ export async function readEndpointRows(db: Db, selection: Prisma.Sql, range: Ran
   const found = await db.$queryRaw<Found[]>`
     SELECT id, url, description, tenant, external_id AS "externalId", event_types AS "eventTypes", status,
       disabled_reason AS "disabledReason", health, last_cause AS "lastCause",
-      failing_since AT TIME ZONE 'UTC' AS "failingSince", last_success_at AT TIME ZONE 'UTC' AS "lastSuccessAt"
+      failing_since AS "failingSince", last_success_at AS "lastSuccessAt"
     ${selection}`;
   const window = windowOfRange(range, Date.now(), SPARKLINE_BUCKETS);
   const scopes = Prisma.sql`SELECT unnest(${found.map((row) => row.id)}::text[]) COLLATE "C" AS scope, 1 AS sign`;

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { addEndpoint, portalOf, publishMany, SUPPORT } from "@/e2e/support/history";
 import { type Instance, startInstance } from "@/e2e/support/instance";
 import { type Receiver, startReceiver } from "@/e2e/support/receiver";
-import { forThisTest } from "@/e2e/support/sending";
+import { instanceForTest } from "@/e2e/support/sending";
 import { CAUSES } from "@/lib/domain/causes";
 import { getOverview } from "./overview";
 import { getSeries } from "./series";
@@ -103,7 +103,7 @@ describe("with three customers and an alert destination", () => {
 });
 
 test("when every host fails alike, it is likely us, also where tenants are not used", async () => {
-  const hookwell = await forThisTest(startInstance());
+  const hookwell = await instanceForTest();
   for (const host of ["a.test", "b.test", "user:secret@c.test"])
     await addEndpoint(hookwell, { url: `https://${host}/in` });
   await publishMany(hookwell, {});
@@ -117,7 +117,7 @@ test("when every host fails alike, it is likely us, also where tenants are not u
 
 describe("the backlog", () => {
   async function overdueByTenMinutes(fields: object = {}) {
-    const hookwell = await forThisTest(startInstance());
+    const hookwell = await instanceForTest();
     const { id } = await addEndpoint(hookwell, { tenant: "acme", url: `${receiver.url}/200`, ...fields });
     await publishMany(hookwell, { tenant: "acme" }, 3);
     const { db } = hookwell.runtime;

@@ -9,7 +9,7 @@ import { validate } from "@/lib/services/validate";
 import { readBacklog } from "./backlog";
 import { rankFailures } from "./common-failures";
 import { countByHealth, readEndpointRows } from "./endpoint-rows";
-import { visibleEndpoints, WORST_FIRST } from "./endpoint-sql";
+import { failedLately, visibleEndpoints, WORST_FIRST } from "./endpoint-sql";
 import { CHART_BUCKETS } from "./series";
 import { readSpread } from "./spread";
 import { naturalRange, scopesOf, sumBuckets } from "./totals";
@@ -25,7 +25,7 @@ export async function getOverview(ctx: Context, input: z.input<typeof overviewQu
   const range = validate(overviewQuerySchema, input).range ?? (await naturalRange(db, actor.environment));
   const window = windowOfRange(range, Date.now(), CHART_BUCKETS);
   const troubled = Prisma.sql`${visibleEndpoints(actor)}
-    AND (health IN ('failing', 'degraded') OR disabled_reason = 'auto')
+    AND ${failedLately()} AND disabled_reason IS DISTINCT FROM 'manual'
     ORDER BY ${WORST_FIRST} LIMIT ${ATTENTION_ROWS}`;
 
   const [sums, failures, backlog, endpointCounts, attention, installation] = await Promise.all([

@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/db/client";
 import type { Spread } from "@/lib/domain/verdict";
 import { type Actor, DEFAULT_TENANT } from "@/lib/schemas/actor";
-import { visibleEndpoints } from "./endpoint-sql";
+import { attemptedLately, visibleEndpoints } from "./endpoint-sql";
 
 const NAMES_SHOWN = 3;
 
@@ -12,7 +12,7 @@ export async function readSpread(db: Db, actor: Actor): Promise<Spread> {
       SELECT health, last_cause, failing_since,
         CASE tenant WHEN ${DEFAULT_TENANT} THEN split_part(split_part(url, '/', 3), '@', -1) COLLATE "C" ELSE tenant END
           AS customer
-      ${visibleEndpoints(actor)} AND health IN ('healthy', 'degraded', 'failing')
+      ${visibleEndpoints(actor)} AND status = 'enabled' AND ${attemptedLately()}
     ),
     failing AS (SELECT customer, min(failing_since) AS since FROM active WHERE health = 'failing' GROUP BY customer)
     SELECT

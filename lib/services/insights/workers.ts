@@ -1,12 +1,12 @@
 import { type Db, Prisma } from "@/lib/db/client";
 import type { WorkerRow } from "@/lib/schemas/insights";
 
-export const workerAliveSql = Prisma.sql`seen_at > now() - interval '10 seconds'`;
+export const workerAliveSql = Prisma.sql`seen_at > now() - interval '15 s'`;
 
 export async function listWorkers(db: Db): Promise<WorkerRow[]> {
   const rows = await db.$queryRaw<(Omit<WorkerRow, "startedAt" | "seenAt"> & { startedAt: Date; seenAt: Date })[]>`
     SELECT id, name, kind, in_flight AS "inFlight", ${workerAliveSql} AS alive,
-      started_at AT TIME ZONE 'UTC' AS "startedAt", seen_at AT TIME ZONE 'UTC' AS "seenAt",
+      started_at AS "startedAt", seen_at AS "seenAt",
       (SELECT count(*)::int FROM lane WHERE worker_id = worker.id) AS lanes
     FROM worker ORDER BY alive DESC, id LIMIT 100`;
   return rows.map((row) => ({ ...row, startedAt: row.startedAt.toISOString(), seenAt: row.seenAt.toISOString() }));
