@@ -1,4 +1,5 @@
-import { $and, $eq, $exists, $gt, $gte, $in, $lt, $lte, $ne, $nin, $or, createQueryTester } from "sift";
+// The package's main file hides its named exports from Node's module loader.
+import { $and, $eq, $exists, $gt, $gte, $in, $lt, $lte, $ne, $nin, $or, createQueryTester } from "sift/lib/index.js";
 
 export type RouteOutcome = "not_subscribed" | "filtered_out" | "endpoint_disabled" | "matched";
 
