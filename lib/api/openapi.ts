@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import {
   createDocument,
+  type ZodOpenApiObject,
   type ZodOpenApiOperationObject,
   type ZodOpenApiPathsObject,
   type ZodOpenApiResponseObject,
@@ -94,7 +95,7 @@ export function openApiDocument(): ReturnType<typeof createDocument> {
       paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation(tag, route) };
     }
   }
-  return createDocument({
+  const document: ZodOpenApiObject = {
     openapi: "3.1.0",
     info: {
       title: "Hookwell",
@@ -107,5 +108,7 @@ export function openApiDocument(): ReturnType<typeof createDocument> {
     components: {
       securitySchemes: { apiKey: { type: "http", scheme: "bearer", description: "A key: hw_live_… or hw_test_…" } },
     },
-  });
+  };
+  // An event's `data` is required and may be anything, which is an empty schema.
+  return createDocument(document, { allowEmptySchema: { nonoptional: true } });
 }

@@ -77,8 +77,7 @@ function sizeFault(filter: unknown): Fault {
   return JSON.stringify(filter).length > MAX_LENGTH ? `must be at most ${MAX_LENGTH} characters of JSON` : undefined;
 }
 
-export const filterSchema = z
-  .custom<Filter>()
+export const filterSchema = (z.unknown() as z.ZodType<Filter, Filter>)
   .superRefine((filter, ctx) => {
     const fault = structureFault(filter, 1) ?? queryFault(filter) ?? sizeFault(filter);
     if (fault) ctx.addIssue(fault);
