@@ -1,4 +1,4 @@
-import { curlCommand, shellQuote } from "./curl";
+import { curlCommand, quoted } from "./curl-command";
 import { MASK } from "./masking";
 
 export interface RequestSketch {
@@ -15,14 +15,13 @@ export interface RequestSketch {
 export function reproduction({ url, headers, eventId, eventType, contentType, body }: RequestSketch): string {
   const fixed = { "content-type": contentType, "webhook-event-type": eventType, ...headers };
   return [
-    `SECRET=${shellQuote(MASK)}`,
-    `BODY=${shellQuote(body)}`,
-    `ID=${shellQuote(eventId)} TIME=$(date +%s)`,
+    `SECRET=${quoted(MASK)}`,
+    `BODY=${quoted(body)}`,
+    `ID=${quoted(eventId)} TIME=$(date +%s)`,
     `KEY=$(printf %s "\${SECRET#whsec_}" | openssl base64 -d -A | od -An -v -tx1 | tr -d ' \\n')`,
     'SIGNATURE=$(printf %s "$ID.$TIME.$BODY" | openssl dgst -sha256 -mac HMAC -macopt "hexkey:$KEY" -binary | openssl base64 -A)',
-    curlCommand({ method: "POST", url, headers: fixed }, [
-      '-H "webhook-id: $ID" -H "webhook-timestamp: $TIME" -H "webhook-signature: v1,$SIGNATURE"',
-      '--data-raw "$BODY" --include --globoff --path-as-is',
-    ]),
+    `${curlCommand({ method: "POST", url, headers: fixed })} \\`,
+    '  -H "webhook-id: $ID" -H "webhook-timestamp: $TIME" -H "webhook-signature: v1,$SIGNATURE" \\',
+    '  --data-raw "$BODY" --include --globoff --path-as-is',
   ].join("\n");
 }
