@@ -1,4 +1,4 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { verifyPassword } from "better-auth/crypto";
@@ -6,7 +6,7 @@ import { expect, it } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { embeddedUrl } from "@/lib/db/embedded/folder";
 import { subscribe } from "../support/sending";
-import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
+import { expectDelivered, folderForTest, isRunning, publish, serverForTest } from "./helpers";
 
 /** Inside a folder that only its owner can enter, with a name that a shell or a socket's path would trip over. */
 async function dataFolder(): Promise<{ HOOKWELL_DATA_DIR: string }> {
@@ -19,10 +19,6 @@ function postmasterOf({ HOOKWELL_DATA_DIR }: { HOOKWELL_DATA_DIR: string }) {
   const query = (sql: string) =>
     withConnection(embeddedUrl(HOOKWELL_DATA_DIR, Number(port)), async (client) => (await client.query(sql)).rows);
   return { pid: Number(pid), supervisor, query };
-}
-
-function isRunning(pid: number): boolean {
-  return /^\s*[^Z\s]/.test(String(spawnSync("ps", ["-o", "stat=", "-p", String(pid)]).stdout));
 }
 
 it("keeps its data, private and durable, and stops with the server", async () => {

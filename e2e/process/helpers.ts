@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { expect, onTestFinished } from "vitest";
 import { type CommandOptions, type Server, startHookwell } from "../support/process";
 import { scratchFolder } from "../support/scratch";
@@ -24,4 +25,9 @@ export async function publish(server: Server, data: unknown = {}): Promise<strin
 
 export async function expectDelivered({ api }: Server, eventId: string): Promise<void> {
   await eventually(async () => expect(await statuses(api, `eventId=${eventId}`)).toEqual(["succeeded"]));
+}
+
+/** A zombie, which still has its pid, does not count. */
+export function isRunning(pid: number): boolean {
+  return /^\s*[^Z\s]/.test(String(spawnSync("ps", ["-o", "stat=", "-p", String(pid)]).stdout));
 }

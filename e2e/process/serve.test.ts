@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -7,7 +8,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { createDatabase } from "../support/database";
 import { runHookwell, type Server, spawnHookwell, startHookwell } from "../support/process";
 import { gate, statuses, subscribe } from "../support/sending";
-import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
+import { expectDelivered, folderForTest, isRunning, publish, serverForTest } from "./helpers";
 
 describe("a running server", () => {
   let server: Server;
@@ -63,6 +64,20 @@ describe("a running server", () => {
     expect(second).toEqual({ code: 1, output: expect.stringMatching(/^DATABASE_URL leads to no usable database: \S/) });
     expect(second.output).not.toContain("hunter2");
   });
+});
+
+it("starts the dashboard again when it dies, and takes it along when the server is killed", async () => {
+  const server = await serverForTest();
+  const dashboardPid = async () => {
+    await expect.poll(async () => (await server.api("GET", "/icon.svg")).status).toBe(200);
+    return Number(execFileSync("pgrep", ["-P", String(server.child.pid)]));
+  };
+  process.kill(await dashboardPid(), "SIGKILL");
+  expect((await server.api("GET", "/api/health")).status).toBe(200);
+  const successor = await dashboardPid();
+  expect(isRunning(successor)).toBe(true);
+  server.child.kill("SIGKILL");
+  await expect.poll(() => isRunning(successor)).toBe(false);
 });
 
 it("reads .env, and names a bad setting in it", async () => {

@@ -49,6 +49,7 @@ describe("settings", () => {
     ["HOOKWELL_RETENTION_DAYS", "0"],
     ["HOOKWELL_RETENTION_DAYS", "9".repeat(400)],
     ["HOOKWELL_PAYLOAD_RETENTION_DAYS", "1,5"],
+    ["CRON_SECRET", "tick\u00a0tock"],
     ["HOOKWELL_LOG_LEVEL", "loud"],
   ])("refuse a bad %s by name", (name, value) => {
     expect(() => readConfiguration({ HOOKWELL_SECRET: SECRET, [name]: value })).toThrow(new RegExp(`^${name} [^\n]+$`));

@@ -79,7 +79,10 @@ const variables = z.object({
     .optional(),
   HOOKWELL_ALLOW_NETWORKS: networks.default([]),
   HOOKWELL_DISPATCH: z.enum(["on", "off"], "must be on or off").default("on"),
-  CRON_SECRET: z.string().optional(),
+  CRON_SECRET: z
+    .string()
+    .regex(/^[ -~]+$/, "must be ASCII text, as it is sent in a header")
+    .optional(),
   HOOKWELL_PUBLIC_URL: origin.optional(),
   HOOKWELL_TRUSTED_PROXIES: networks.default([]),
   HOOKWELL_RETENTION_DAYS: days.default(30),

@@ -1,11 +1,11 @@
 import type { ChildProcess } from "node:child_process";
-import { type IncomingMessage, type OutgoingHttpHeaders, request as relay, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { connect } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
-import { CLIENT_ADDRESS_HEADER, clientAddress } from "@/lib/platform/client-address";
 import { dismiss, firstMessage, forkModule } from "@/lib/platform/fork-module";
 import { HANDED_OVER_SETTINGS, localUrl, type Settings } from "@/lib/platform/settings";
 import { replyUnavailable } from "./listener";
+import { relay } from "./relay";
 
 export interface Dashboard {
   serve(request: IncomingMessage, response: ServerResponse): void;
@@ -45,19 +45,10 @@ export function createDashboard(settings: Settings, mode: "development" | "produ
 
   return {
     async serve(request, response) {
-      const headers = forwardedHeaders(request, settings);
-      const fail = () =>
-        response.headersSent
-          ? response.destroy()
-          : replyUnavailable(response, "The dashboard is not running. Try again.");
+      const fail = () => replyUnavailable(response, "The dashboard is not running. Try again.");
       const socketPath = await start();
       if (!socketPath || request.socket.destroyed) return fail();
-      const onward = relay({ socketPath, method: request.method, path: request.url, headers }, (reply) => {
-        const { connection: _, "keep-alive": __, ...endToEnd } = reply.headers;
-        pipeline(reply, response.writeHead(reply.statusCode ?? 502, endToEnd), () => {});
-      });
-      response.on("close", () => onward.destroy());
-      request.pipe(onward.on("error", fail));
+      await relay(socketPath, request, response, settings).catch(fail);
     },
     async upgrade(request, socket) {
       socket.on("error", () => {});
@@ -69,18 +60,5 @@ export function createDashboard(settings: Settings, mode: "development" | "produ
       pipeline(socket, onward, socket, () => {});
     },
     stop: async () => (running ? dismiss(running.child) : undefined),
-  };
-}
-
-function forwardedHeaders({ headers, socket }: IncomingMessage, settings: Settings): OutgoingHttpHeaders {
-  const publicUrl = new URL(settings.publicUrl);
-  const forwardedFor = headers["x-forwarded-for"]?.toString();
-  const address = clientAddress(socket.remoteAddress ?? "0.0.0.0", forwardedFor, settings.trustedProxies);
-  return {
-    ...headers,
-    [CLIENT_ADDRESS_HEADER]: address,
-    "x-forwarded-for": address,
-    // Next refuses an action whose Origin differs from this, and a proxy may have rewritten Host.
-    "x-forwarded-host": headers.origin === publicUrl.origin ? publicUrl.host : (headers.host ?? publicUrl.host),
   };
 }
