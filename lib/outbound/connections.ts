@@ -15,6 +15,15 @@ export interface Connection {
 /** A busy connection is replaced this often, so that it follows changes of address and certificate. */
 const MAX_AGE_MS = 60_000;
 const MAX_IDLE_CONNECTIONS = 4_096;
+const DIGIT_ONE = 0x31;
+
+/**
+ * Some servers send `100 Continue` unasked. HTTP says to skip it, but undici hangs up, so it is turned into a 102,
+ * which undici does skip. A listener sees each chunk just before the parser, which pulls it with `read()`.
+ */
+function tolerateContinue(chunk: Buffer): void {
+  if (chunk[9] === DIGIT_ONE && chunk.toString("latin1", 0, 12) === "HTTP/1.1 100") chunk.write("2", 11);
+}
 
 /** Idle connections, newest on top. undici's own pool scans all of an origin's clients for every request. */
 export class Connections {
@@ -31,9 +40,12 @@ export class Connections {
       keepAliveMaxTimeout: 30_000,
       // Left to itself the client would reconnect, with no destination check and no timings.
       connect(_options, done) {
-        const first = !handedOver;
-        handedOver = true;
-        queueMicrotask(() => (first ? done(null, socket) : void client.destroy(new errors.SocketError("closed"))));
+        queueMicrotask(() => {
+          if (handedOver) return void client.destroy(new errors.SocketError("closed"));
+          handedOver = true;
+          done(null, socket);
+          socket.on("data", tolerateContinue);
+        });
       },
     });
     const connection = { key: route.key, socket, client, facts, retireAt: performance.now() + MAX_AGE_MS };

@@ -81,9 +81,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
       void this.connect();
       return;
     }
-    // undici has one code for the receiver hanging up, and for hanging up itself on a 100 or 101 that nobody asked for.
+    // undici has one code for the receiver hanging up, and for hanging up itself on an upgrade that nobody asked for.
     const unasked = code === "UND_ERR_SOCKET" && this.replyBegan && !this.connection.socket.readableEnded;
-    this.finish(unasked ? "UNEXPECTED_1XX" : code);
+    this.finish(unasked ? "UNASKED_UPGRADE" : code);
   }
 
   private static expire(exchange: Exchange): void {

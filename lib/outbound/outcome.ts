@@ -73,11 +73,7 @@ function describeFailure(trace: Trace, reply: Reply, body: Buffer): { cause: Cau
   const { status, headers } = reply;
   const facts = { ...trace.facts };
   const location = status < 400 ? redirectTarget(target, first(headers.location)) : null;
-  if (location) {
-    const segments = location.pathname.split("/");
-    const path = segments.map((segment) => (redact(segment, target.sensitive) === segment ? segment : MASK)).join("/");
-    facts.redirectTo = maskUrl(location.origin + path);
-  }
+  if (location) facts.redirectTo = withoutSecrets(location, target);
   if (status === 413) facts.bodyBytes = message.body.length;
   if (status === 429 || status === 503) {
     facts.retryAfterSeconds = parseRetryAfter(first(headers["retry-after"]), at + trace.durationMs);
@@ -105,6 +101,13 @@ function redirectTarget({ route, path }: Target, location: string | undefined): 
   if (!location || location.length > MAX_LOCATION_LENGTH || !URL.canParse(location, base)) return null;
   const url = new URL(location, base);
   return /^https?:$/.test(url.protocol) ? url : null;
+}
+
+/** Drops the query, and masks each path segment that the endpoint's own URL would mask or that echoes a secret. */
+function withoutSecrets({ origin, pathname }: URL, target: Target): string {
+  const own = bare(target.path).split("/");
+  const harmless = (segment: string) => own.includes(segment) || redact(segment, target.sensitive) === segment;
+  return maskUrl(origin + pathname.replace(/[^/]+/g, (segment) => (harmless(segment) ? segment : MASK)));
 }
 
 function first(header: string | string[] | undefined): string | undefined {
