@@ -6,6 +6,8 @@ export type Filter = Record<string, unknown>;
 const MAX_DEPTH = 16;
 const MAX_LENGTH = 16 * 1024;
 const OPERATORS = "$eq $ne $in $nin $gt $gte $lt $lte $exists $and $or";
+/** The matcher takes these for JavaScript's own, and would throw or misjudge. */
+const RESERVED_NAMES = ["__proto__", "constructor", "toJSON"];
 
 /** The first thing wrong with a part of a filter, if anything is. */
 type Fault = string | undefined;
@@ -23,7 +25,8 @@ function structureFault(value: unknown, depth: number): Fault {
   if (typeof value === "number" && !Number.isFinite(value)) return "has a number that is too large";
   if (typeof value !== "object" || value === null) return undefined;
   if (depth > MAX_DEPTH) return `must be nested at most ${MAX_DEPTH} levels deep`;
-  if (Object.hasOwn(value, "__proto__")) return "cannot test a field named __proto__";
+  const reserved = RESERVED_NAMES.find((name) => Object.hasOwn(value, name));
+  if (reserved) return `cannot test a field named ${reserved}`;
   return firstFault(Object.entries(value).flat(), (part) => structureFault(part, depth + 1));
 }
 
