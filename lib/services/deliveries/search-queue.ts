@@ -16,13 +16,16 @@ function shortcuts(actor: Actor, filter: DeliveryFilter): Prisma.Sql[] {
   const { status, tenant, webhookId, eventType, cause, responseStatus } = filter;
   // A range, because the planner judges `=` by the biggest backlog and would scan the table for each endpoint.
   const ofEndpoint = Prisma.sql`queued_delivery.endpoint_id BETWEEN endpoint.id AND endpoint.id`;
-  const endpoints = visibleWith(actor, { tenant, id: webhookId });
+  const endpoints = Prisma.sql`(SELECT id FROM endpoint WHERE ${visibleWith(actor, { tenant, id: webhookId })}) endpoint`;
   const ways: Prisma.Sql[] = [];
   if (status === "delivering") {
     ways.push(Prisma.sql`
-      SELECT claimed.id FROM lane JOIN endpoint ON endpoint.id = lane.endpoint_id,
-        LATERAL (SELECT id FROM queued_delivery WHERE ${ofEndpoint} AND claim = lease OFFSET 0) claimed
-      WHERE worker_id IS NOT NULL AND ${endpoints}`);
+      SELECT claimed.id FROM lane JOIN ${endpoints} ON endpoint.id = lane.endpoint_id,
+        LATERAL (
+          SELECT id FROM queued_delivery
+          WHERE ${ofEndpoint} AND background IN (false, true) AND due_at <= now() AND claim = lease OFFSET 0
+        ) claimed
+      WHERE worker_id IS NOT NULL`);
   }
   if (asksForFailedAttempt(filter)) {
     ways.push(Prisma.sql`
@@ -31,8 +34,7 @@ function shortcuts(actor: Actor, filter: DeliveryFilter): Prisma.Sql[] {
         ${responseStatus ? Prisma.sql`AND response_status = ${responseStatus}` : Prisma.empty}`);
   }
   ways.push(Prisma.sql`
-    SELECT queued.id FROM endpoint, LATERAL (SELECT id FROM queued_delivery WHERE ${ofEndpoint} OFFSET 0) queued
-    WHERE ${endpoints}`);
+    SELECT queued.id FROM ${endpoints}, LATERAL (SELECT id FROM queued_delivery WHERE ${ofEndpoint} OFFSET 0) queued`);
   if (eventType !== undefined) {
     ways.push(Prisma.sql`
       SELECT queued.id FROM event_group

@@ -1,6 +1,8 @@
 import type { Endpoint, Lane, Tx } from "@/lib/db/client";
 import type { WaitingOn } from "@/lib/schemas/delivery";
 
+const FRONT_ROWS = 2_000;
+
 type Limits = Pick<Endpoint, "id" | "status" | "ordered" | "maxConcurrency" | "rateLimitPerSecond">;
 
 /** The first thing that must change before a pending delivery can be sent. */
@@ -27,7 +29,17 @@ export async function findWaitingOn(
 
   const paced = lane.workerId !== null || (lane.pacedUntil !== null && lane.pacedUntil > now);
   if (endpoint.rateLimitPerSecond !== null && paced) return { reason: "rateLimit", limit: endpoint.rateLimitPerSecond };
-  // A lane's holder starts everything that is due, as far as the endpoint's slots go.
-  if (lane.workerId !== null && !endpoint.ordered) return { reason: "maxConcurrency", limit: endpoint.maxConcurrency };
-  return { reason: "worker" };
+  const full = lane.workerId !== null && (await countClaimed(tx, lane)) >= endpoint.maxConcurrency;
+  return full ? { reason: "maxConcurrency", limit: endpoint.maxConcurrency } : { reason: "worker" };
+}
+
+/** Claims go to what was due first, so the front of the queue is enough, however long the rest is. */
+async function countClaimed(tx: Tx, { endpointId, lease }: Lane): Promise<number> {
+  const [{ count }] = await tx.$queryRaw<[{ count: number }]>`
+    SELECT count(*)::int FROM unnest(ARRAY[false, true]) kind, LATERAL (
+      SELECT claim FROM queued_delivery WHERE endpoint_id = ${endpointId} AND background = kind
+      ORDER BY due_at LIMIT ${FRONT_ROWS}
+    ) front
+    WHERE claim = ${lease}`;
+  return count;
 }

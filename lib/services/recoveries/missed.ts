@@ -1,8 +1,7 @@
 import type { Endpoint, EndpointRevision, Tx } from "@/lib/db/client";
 import { compileFilter, matchesType } from "@/lib/domain/matching";
-import { idFloor } from "@/lib/platform/ids";
 import { type IdRange, inRange } from "../paging/id-range";
-import { CLOCK_SLACK_MS } from "./period";
+import { CLOCK_SLACK_MS, eventRange, type Period } from "./period";
 
 const PAYLOAD_BATCH_BYTES = 8 * 1024 * 1024;
 const PAYLOAD_BATCH_EVENTS = 5_000;
@@ -12,11 +11,11 @@ interface Candidate {
   size: number | null;
 }
 
-/** The ids of the events in `range` that an endpoint would have got, as it was set up then, had it been enabled. */
+/** The ids of the events of a period that an endpoint would have got, as it was set up then, had it been enabled. */
 export async function findMissed(
   tx: Tx,
   { id, environment, tenant }: Pick<Endpoint, "id" | "environment" | "tenant">,
-  range: IdRange,
+  period: Period,
 ): Promise<string[]> {
   const revisions = await tx.endpointRevision.findMany({ where: { endpointId: id }, orderBy: { version: "asc" } });
   const groups = await tx.eventGroup.findMany({ where: { environment, tenant } });
@@ -25,7 +24,7 @@ export async function findMissed(
     if (revision.status !== "disabled") continue;
     const groupIds = groups.filter(({ type }) => matchesType(revision.eventTypes, type)).map((group) => group.id);
     const next = revisions[index + 1];
-    const during = whileInForce(revision, next, range);
+    const during = whileInForce(revision, next, period);
     if (during.from >= during.to) continue;
     const candidates = await tx.$queryRaw<Candidate[]>`
       SELECT id, octet_length(data) AS size FROM event
@@ -37,10 +36,13 @@ export async function findMissed(
 }
 
 /** Versions decide which revision an event met. Times only narrow down where to look. */
-function whileInForce(revision: EndpointRevision, next: EndpointRevision | undefined, range: IdRange): IdRange {
-  const from = idFloor("evt", revision.createdAt.getTime() - CLOCK_SLACK_MS);
-  const to = next ? idFloor("evt", next.createdAt.getTime() + CLOCK_SLACK_MS) : range.to;
-  return { from: from > range.from ? from : range.from, to: to < range.to ? to : range.to };
+function whileInForce(revision: EndpointRevision, next: EndpointRevision | undefined, period: Period): IdRange {
+  const began = revision.createdAt.getTime() - CLOCK_SLACK_MS;
+  const ended = next ? next.createdAt.getTime() + CLOCK_SLACK_MS : Number.POSITIVE_INFINITY;
+  return eventRange({
+    since: new Date(Math.max(began, period.since.getTime())),
+    until: new Date(Math.min(ended, period.until.getTime())),
+  });
 }
 
 /** An event with no payload cannot be ruled out, so it passes. */

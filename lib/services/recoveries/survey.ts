@@ -5,7 +5,7 @@ import type { RecoveryCounts, RecoveryKind } from "@/lib/schemas/recovery";
 import { type IdRange, inRange } from "../paging/id-range";
 import { findMissed } from "./missed";
 import { stillOwed } from "./owed";
-import { CLOCK_SLACK_MS, type Period } from "./period";
+import { CLOCK_SLACK_MS, eventRange, type Period } from "./period";
 
 const STEP_SIZE = 1_000;
 const CHECK_SIZE = 10_000;
@@ -27,10 +27,10 @@ export async function survey(
   endpoint: Endpoint,
   { since, until, include }: Period & { include: RecoveryKind[] },
 ): Promise<{ counts: RecoveryCounts; steps: Step[] }> {
-  const range = { from: idFloor("evt", since), to: idFloor("evt", until.getTime() + 1) };
+  const range = eventRange({ since, until });
   const waiting = include.includes("pending") ? await findWaiting(tx, endpoint.id, range) : [];
   const failed = new Set(include.includes("failed") ? await findFailed(tx, endpoint.id, range, since) : []);
-  const missed = include.includes("missed") ? await findMissed(tx, endpoint, range) : [];
+  const missed = include.includes("missed") ? await findMissed(tx, endpoint, { since, until }) : [];
 
   const counts = { failed: 0, missed: 0, pending: waiting.length, unavailable: 0 };
   const work: { eventId: string; deliveryId?: string }[] = waiting;

@@ -1,0 +1,95 @@
+import { expect, it } from "vitest";
+import { raiseAlerts } from "@/lib/services/alerts/raise";
+import { type Customer, type Stage, startStage } from "../support/customers";
+
+function alertsAt({ requests }: Customer): { type: string; data: object }[] {
+  return requests.map(({ body }) => JSON.parse(String(body)));
+}
+
+async function backdateOutages(stage: Stage, minutes: number): Promise<void> {
+  await stage.runtime.db.$executeRaw`
+    UPDATE endpoint_health SET failing_since = failing_since - make_interval(mins => ${minutes})`;
+}
+
+async function attempt(stage: Stage, fields?: object): Promise<void> {
+  await stage.publish(fields);
+  await stage.dispatch();
+}
+
+it("raises each alert of an incident once, with two workers", async () => {
+  const stage = await startStage({ settings: { publicUrl: "https://hooks.test" } });
+  const { databaseUrl, publicUrl } = stage.runtime.settings;
+  const second = await startStage({ settings: { databaseUrl, publicUrl } });
+  const pager = await stage.customer(200, { tenant: "_system" });
+  const customer = await stage.customer(404, { tenant: "acme" });
+  const raised = async () => {
+    await Promise.all([stage, second, stage, second].map(({ runtime }) => raiseAlerts(runtime)));
+    await stage.dispatch();
+    return alertsAt(pager).map(({ type }) => type);
+  };
+
+  await attempt(stage, { tenant: "acme" });
+  await backdateOutages(stage, 3);
+  expect(await raised()).toEqual([]);
+  await backdateOutages(stage, 2);
+  expect(await raised()).toEqual(["endpoint.failing"]);
+  expect(alertsAt(pager)[0]?.data).toEqual({
+    webhookId: customer.id,
+    tenant: "acme",
+    cause: "wrong_path",
+    url: `https://hooks.test/endpoints/${customer.id}`,
+  });
+  await attempt(stage, { tenant: "acme" });
+  expect(await raised()).toEqual(["endpoint.failing"]);
+
+  customer.answer = 200;
+  await attempt(stage, { tenant: "acme" });
+  expect(await raised()).toEqual(["endpoint.failing", "endpoint.recovered"]);
+  expect(alertsAt(pager)[1]?.data).toEqual(alertsAt(pager)[0]?.data);
+
+  customer.answer = 500;
+  await attempt(stage, { tenant: "acme" });
+  await backdateOutages(stage, 5);
+  // The earlier success has to stay before the outage that followed it.
+  await stage.runtime.db.$executeRaw`UPDATE endpoint_health SET last_success_at = last_success_at - interval '5 min'`;
+  expect(await raised()).toEqual(["endpoint.failing", "endpoint.recovered", "endpoint.failing"]);
+});
+
+it("does not raise an alert again after a worker died before marking it", async () => {
+  const stage = await startStage();
+  const pager = await stage.customer(200, { tenant: "_system" });
+  await stage.customer(500);
+  await attempt(stage);
+  await backdateOutages(stage, 5);
+  for (const lastCause of ["server_error", "timeout"]) {
+    await raiseAlerts(stage.runtime);
+    await stage.runtime.db.endpointHealth.updateMany({ data: { alertedIncident: null, lastCause } });
+  }
+  await stage.dispatch();
+  expect(alertsAt(pager)).toHaveLength(1);
+  expect(await stage.runtime.db.endpointHealth.count({ where: { alertedIncident: { not: null } } })).toBe(1);
+});
+
+it("reports an automatic disable, but not a manual one or a short outage", async () => {
+  const stage = await startStage();
+  const pager = await stage.customer(200, { tenant: "_system" });
+  const dead = await stage.customer(410, { autoDisableAfter: 1 });
+  const brief = await stage.customer(500);
+  await attempt(stage);
+  brief.answer = 200;
+  await attempt(stage);
+  await brief.change({ status: "disabled" });
+  await backdateOutages(stage, 5);
+  await stage.dispatch();
+  expect(alertsAt(pager)).toMatchObject([{ type: "endpoint.disabled", data: { webhookId: dead.id, cause: "gone" } }]);
+});
+
+it("raises nothing about the endpoints that receive alerts", async () => {
+  const stage = await startStage();
+  await stage.customer(500, { tenant: "_system" });
+  await stage.customer(500, { tenant: "_system", autoDisableAfter: 1 });
+  await attempt(stage, { tenant: "_system" });
+  await backdateOutages(stage, 5);
+  await stage.dispatch();
+  expect((await stage.api("GET", "/v1/events")).body.data).toMatchObject([{ type: "invoice.paid" }]);
+});
