@@ -20,7 +20,7 @@ const wholeNumber = (min: number, max: number) => (text: string) => {
 };
 
 program
-  .command("serve", { isDefault: true })
+  .command("serve")
   .description("serve the dashboard and the API, and send webhooks (the default)")
   .action(async () => (await import("./commands/serve")).serve(configuration()));
 
@@ -85,7 +85,7 @@ program
 
 try {
   loadEnvFile(".env", process.env);
-  await program.parseAsync();
+  await program.parseAsync(process.argv.length > 2 ? process.argv : [...process.argv, "serve"]);
 } catch (error) {
   console.error(error instanceof OperatorError || isRefusal(error) ? error.message : error);
   process.exit(1);

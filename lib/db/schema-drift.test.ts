@@ -12,21 +12,23 @@ const [NAME_ARRAY, TEXT_ARRAY] = [1003, 1009];
 /** The engine reads the catalogue, two of whose types Prisma's adapter does not know. */
 const KNOWN_TYPE: Record<number, number> = { [types.builtins.CHAR]: types.builtins.TEXT, [NAME_ARRAY]: TEXT_ARRAY };
 
-class CataloguePool extends Pool {
-  // @ts-expect-error The adapter uses only this one of the overloads.
-  override async query(query: QueryConfig, values?: unknown[]) {
-    const getTypeParser = (oid: number) => query.types?.getTypeParser(KNOWN_TYPE[oid] ?? oid, "text");
-    const result = await super.query({ ...query, types: { getTypeParser } }, values);
+function cataloguePool(connectionString: string): Pool {
+  const pool = new Pool({ connectionString }).on("error", () => {});
+  const plainQuery = pool.query.bind(pool);
+  async function query(config: QueryConfig, values?: unknown[]) {
+    const getTypeParser = (oid: number) => config.types?.getTypeParser(KNOWN_TYPE[oid] ?? oid, "text");
+    const result = await plainQuery({ ...config, types: { getTypeParser } }, values);
     for (const field of result.fields) field.dataTypeID = KNOWN_TYPE[field.dataTypeID] ?? field.dataTypeID;
     return result;
   }
+  return Object.assign(pool, { query });
 }
 
 /** The SQL that would make a migrated database, after `change`, match the Prisma schema. */
 async function drift(change = "SELECT 1"): Promise<string | null> {
   const database = await createDatabase();
   onTestFinished(database.drop);
-  const pool = new CataloguePool({ connectionString: database.url }).on("error", () => {});
+  const pool = cataloguePool(database.url);
   onTestFinished(() => pool.end());
   await withConnection(database.url, (client) => client.query(change));
 
@@ -51,7 +53,7 @@ async function drift(change = "SELECT 1"): Promise<string | null> {
 
 const { instance } = await WebAssembly.instantiate(await readFile(WASM), { "./schema_engine_bg.js": bindings });
 bindings.__wbg_set_wasm(instance.exports);
-instance.exports.__wbindgen_start();
+(instance.exports.__wbindgen_start as () => void)();
 
 it("has migrations that build what the Prisma schema describes", async () => {
   expect((await drift())?.trim()).toBe("-- This is an empty migration.");

@@ -19,6 +19,7 @@ export async function lockFolder(portWhenReady: () => Promise<number>): Promise<
     });
     try {
       await once(server.listen(SOCKET), "listening");
+      process.on("exit", () => server.close());
       return null;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;

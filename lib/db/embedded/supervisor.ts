@@ -1,6 +1,6 @@
 // A process of its own, which keeps PostgreSQL running for exactly as long as the process that forked it lives.
 import { EventEmitter, once } from "node:events";
-import { readFile, rm } from "node:fs/promises";
+import { readFile, rm, stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClusterIfMissing, type Postmaster, startPostmaster, stopOrphan } from "./cluster";
 import { folderPaths } from "./folder";
@@ -42,7 +42,10 @@ async function supervise({ dataDir, port }: Assignment): Promise<unknown> {
   });
   if (holdersPort) return report({ port: holdersPort, owned: false });
 
-  const { log } = folderPaths(dataDir);
+  const { log, password } = folderPaths(dataDir);
+  // Root could start it, but would leave files behind that lock the owner out.
+  if ((await stat(password)).uid !== process.getuid?.())
+    throw new Error("It is another user's. Run this as that user.");
   const programs = await findPrograms();
   await createClusterIfMissing(programs, dataDir);
   await rm(log, { force: true });
