@@ -1,5 +1,6 @@
 import type { Socket } from "node:net";
 import { Client, errors } from "undici";
+import { openFileLimit } from "@/lib/platform/open-files";
 import type { AttemptFacts } from "@/lib/schemas/attempt";
 import type { Route } from "./destination";
 
@@ -15,6 +16,8 @@ export interface Connection {
 /** A busy connection is replaced this often, so that it follows changes of address and certificate. */
 const MAX_AGE_MS = 60_000;
 const MAX_IDLE_CONNECTIONS = 4_096;
+/** Most of the limit on open files is for attempts in flight. */
+const FILES_FOR_IDLE = 0.15;
 const DIGIT_ONE = 0x31;
 
 /**
@@ -27,9 +30,11 @@ function tolerateContinue(chunk: Buffer): void {
 
 /** Idle connections, newest on top. undici's own pool scans all of an origin's clients for every request. */
 export class Connections {
-  private readonly idle = new Map<string, Connection[]>();
   private readonly open = new Set<Connection>();
-  private idleCount = 0;
+  private readonly idle = new Map<string, Connection[]>();
+  /** The same connections over all routes, the longest idle first. */
+  private readonly resting = new Set<Connection>();
+  private readonly maxIdle = Math.min(MAX_IDLE_CONNECTIONS, openFileLimit() * FILES_FOR_IDLE);
 
   adopt(route: Route, socket: Socket, facts: AttemptFacts): Connection {
     let handedOver = false;
@@ -57,7 +62,7 @@ export class Connections {
   take(key: string): Connection | undefined {
     const stack = this.idle.get(key);
     for (let connection = stack?.pop(); connection; connection = stack?.pop()) {
-      this.idleCount--;
+      this.resting.delete(connection);
       if (!connection.socket.destroyed) return connection;
     }
     return undefined;
@@ -65,20 +70,23 @@ export class Connections {
 
   release(connection: Connection, now: number): void {
     // A receiver that replied without reading the whole request has left the rest in the next one's way.
-    const spent = now > connection.retireAt || connection.socket.writableLength > 0;
-    if (spent || this.idleCount >= MAX_IDLE_CONNECTIONS) {
+    if (connection.socket.writableLength > 0 || now > connection.retireAt) {
       this.discard(connection);
       return;
     }
     const stack = this.idle.get(connection.key);
     if (stack) stack.push(connection);
     else this.idle.set(connection.key, [connection]);
-    this.idleCount++;
+    if (this.resting.add(connection).size > this.maxIdle) {
+      const [oldest = connection] = this.resting;
+      this.discard(oldest);
+    }
   }
 
-  discard({ client, socket }: Connection): void {
-    void client.destroy();
-    socket.destroy();
+  discard(connection: Connection): void {
+    this.resting.delete(connection);
+    void connection.client.destroy();
+    connection.socket.destroy();
   }
 
   close(): void {
@@ -87,9 +95,10 @@ export class Connections {
 
   private forget(connection: Connection): void {
     this.open.delete(connection);
+    this.resting.delete(connection);
     const stack = this.idle.get(connection.key) ?? [];
     const index = stack.indexOf(connection);
-    if (index >= 0) this.idleCount -= stack.splice(index, 1).length;
+    if (index >= 0) stack.splice(index, 1);
     if (stack.length === 0) this.idle.delete(connection.key);
   }
 }
