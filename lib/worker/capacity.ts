@@ -1,3 +1,5 @@
+import { openFileLimit } from "@/lib/platform/open-files";
+
 const MAX_JOBS = 8_192;
 const MAX_BYTES = 48 * 2 ** 20;
 /** Left for the database, the API's own connections and idle keep-alive sockets. */
@@ -13,13 +15,6 @@ export const SHARE = {
   moreWhileAnswering: 0.7,
   unanswered: 0.4,
 } as const;
-
-function openFileLimit(): number {
-  // Otherwise the report looks up the name of every connected address.
-  Object.assign(process.report, { excludeNetwork: true });
-  const report: { userLimits?: { open_files?: { soft: number | string } } } = process.report.getReport();
-  return Number(report.userLimits?.open_files?.soft) || Number.POSITIVE_INFINITY;
-}
 
 /** Bounds what one worker holds, in jobs (each may need a socket) and in payload bytes. */
 export class Capacity {
