@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Action } from "@/lib/schemas/dashboard";
+import { Refusal } from "@/lib/schemas/errors";
 import { checked, type Operation, reply } from "./operation";
 import { requestContext } from "./session";
 
@@ -10,5 +11,10 @@ export function action<Schema extends z.ZodType, Output>(
 ): Action<z.input<Schema>, Output> {
   const operation = checked(schema, run);
   return async (input, call) =>
-    reply(async () => operation(await requestContext(call?.environment), input, call?.idempotencyKey));
+    reply(async () => {
+      const ctx = await requestContext(call?.environment);
+      // Another tab may have signed in as someone else, or opened another tenant's portal.
+      if (call?.viewerId !== ctx.actor.id) throw new Refusal("unauthorized", "This page was opened by someone else.");
+      return operation(ctx, input, call.idempotencyKey);
+    });
 }

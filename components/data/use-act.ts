@@ -29,12 +29,12 @@ export function useAct<Input, Output>(
   action: Action<Input, Output>,
   { success, onSuccess, inlineError }: ActOptions<Input, Output> = {},
 ): Act<Input, Output> {
-  const { environment } = useViewer();
+  const { id: viewerId, environment } = useViewer();
   const client = useQueryClient();
   const [intents] = useState(() => new Intents());
   const mutation = useMutation({
     mutationFn: (call: { input: Input; request: string; idempotencyKey: string }) =>
-      unwrap(action(call.input, { environment, idempotencyKey: call.idempotencyKey })),
+      unwrap(action(call.input, { viewerId, environment, idempotencyKey: call.idempotencyKey })),
     onSuccess(output, { input }) {
       if (success) toast.success(typeof success === "string" ? success : success(output, input));
       onSuccess?.(output, input);

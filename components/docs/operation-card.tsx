@@ -7,6 +7,8 @@ import type { Operation } from "./operations";
 
 const METHOD_TONES: Record<string, Tone> = { GET: "accent", POST: "ok", PUT: "warn", PATCH: "warn", DELETE: "bad" };
 
+const SHORT_LIST = 8;
+
 function Part({ title, children }: { title: ReactNode; children?: ReactNode }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-1">
@@ -17,18 +19,19 @@ function Part({ title, children }: { title: ReactNode; children?: ReactNode }): 
 }
 
 function Result({ status, description, object, fields }: Operation["results"][number]): ReactNode {
+  const title = `Returns ${status} ${description}`;
+  if (fields.length === 0) {
+    return (
+      <p className="text-xs font-medium text-muted">
+        {title} {object && <ObjectLink name={object} />}
+      </p>
+    );
+  }
   return (
-    <Part title={`Returns ${status} ${description}`}>
-      {fields.length > 0 ? (
-        <FieldList fields={fields} />
-      ) : (
-        object && (
-          <code className="text-xs/5">
-            <ObjectLink name={object} />
-          </code>
-        )
-      )}
-    </Part>
+    <details open={fields.length <= SHORT_LIST}>
+      <summary className="text-xs font-medium text-muted">{title}</summary>
+      <FieldList fields={fields} />
+    </details>
   );
 }
 

@@ -8,6 +8,7 @@ import { useReadPages } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
 import { endpointName } from "@/components/endpoints/name";
 import { PingReport } from "@/components/endpoints/ping-report";
+import { ShowMore } from "@/components/lists/show-more";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -17,7 +18,6 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
 import { Loaded, NothingYet } from "@/components/ui/states";
 import type { Endpoint } from "@/lib/schemas/endpoint";
-import { MoreRows } from "./more-rows";
 import { NewAlertDestination } from "./new-alert-destination";
 
 const ALERTS = {
@@ -94,7 +94,7 @@ export function Alerts(): ReactNode {
             )
           }
         </Loaded>
-        <MoreRows query={destinations} />
+        <ShowMore query={destinations} />
       </Card>
       <Card
         title="What raises an alert"

@@ -3,6 +3,7 @@
 import { parseAsString, useQueryStates } from "nuqs";
 import type { ReactNode } from "react";
 import { useReadPages } from "@/components/data/use-read";
+import { ShowMore } from "@/components/lists/show-more";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
@@ -16,7 +17,6 @@ import { TextLink } from "@/components/ui/link";
 import { Loaded, NothingMatches, NothingYet } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { AuditEntry } from "@/lib/schemas/audit";
-import { MoreRows } from "./more-rows";
 
 /** `endpoint.secret_revealed` reads "Endpoint secret revealed". */
 function deed({ action }: AuditEntry): string {
@@ -107,7 +107,7 @@ export function AuditLog(): ReactNode {
     <Card
       flush
       title="Audit log"
-      description="Who changed, revealed or replayed what. Changes to users are in live."
+      description="Who changed, revealed or replayed what. Changes to users are listed under Live."
       actions={filter}
     >
       <Loaded what="the audit log" query={log}>
@@ -123,7 +123,7 @@ export function AuditLog(): ReactNode {
           />
         )}
       </Loaded>
-      <MoreRows query={log} />
+      <ShowMore query={log} />
       <Drawer open={open !== undefined} onClose={() => setUrl({ entry: null })} title={open && deed(open)}>
         {open && <EntryFacts entry={open} />}
       </Drawer>

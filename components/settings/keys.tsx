@@ -6,6 +6,7 @@ import { revokeKeyAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { useReadPages } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
+import { ShowMore } from "@/components/lists/show-more";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -14,7 +15,6 @@ import { columnHelper, DataTable } from "@/components/ui/data-table";
 import { Loaded, NothingYet } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import type { ApiKey } from "@/lib/schemas/key";
-import { MoreRows } from "./more-rows";
 import { NewKey } from "./new-key";
 
 function RevokeKey({ apiKey }: { apiKey: ApiKey }): ReactNode {
@@ -101,7 +101,7 @@ export function Keys({ publicUrl }: { publicUrl: string }): ReactNode {
       <Loaded what="the keys" query={keys}>
         {(rows) => <DataTable label="API keys" columns={columns} rows={rows} rowId={(key) => key.id} empty={empty} />}
       </Loaded>
-      <MoreRows query={keys} />
+      <ShowMore query={keys} />
     </Card>
   );
 }

@@ -12,7 +12,7 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { firstRequest } from "@/lib/domain/first-request";
-import { type Scope, scopeSchema } from "@/lib/schemas/actor";
+import { DEFAULT_TENANT, type Scope, scopeSchema } from "@/lib/schemas/actor";
 import { type CreatedKey, createKeySchema } from "@/lib/schemas/key";
 import { ActionForm } from "./action-form";
 
@@ -34,8 +34,15 @@ function KeyShownOnce({ created, publicUrl }: { created: CreatedKey; publicUrl: 
         Only its hash is stored, so it cannot be shown again.
       </Notice>
       <CodeBlock label="API key" text={created.key} />
-      <p className="-mb-2 font-medium">Try it</p>
-      <CodeBlock label="curl command" text={firstRequest(publicUrl, created)} />
+      <p className="-mb-2">
+        <span className="font-medium">Try it.</span>{" "}
+        {created.scopes.includes("events:write") && (
+          <span className="text-muted">
+            This publishes a real event for the tenant {created.tenant ?? DEFAULT_TENANT}.
+          </span>
+        )}
+      </p>
+      <CodeBlock label="curl command" text={firstRequest(publicUrl, created)} className="whitespace-pre" />
     </>
   );
 }

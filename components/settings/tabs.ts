@@ -6,7 +6,7 @@ export const SETTINGS_TABS = [
   { value: "alerts", label: "Alerts", needs: "admin" },
   { value: "portal", label: "Portal", needs: "portal.invite" },
   { value: "audit", label: "Audit log", needs: "admin" },
-  { value: "account", label: "Your account", needs: null },
+  { value: "account", label: "Account", needs: null },
 ] as const satisfies { value: string; label: string; needs: Permission | null }[];
 
 export type SettingsTab = (typeof SETTINGS_TABS)[number]["value"];

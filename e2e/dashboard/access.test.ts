@@ -25,6 +25,14 @@ let receiver: Receiver;
 let own: World;
 let strangers: Record<"tenant" | "environment" | "system", World>;
 
+const worlds: World[] = [];
+
+async function addWorld(place?: Parameters<typeof createWorld>[2]): Promise<World> {
+  const world = await createWorld(app, receiver.url, place);
+  worlds.push(world);
+  return world;
+}
+
 async function signInStaff(): Promise<void> {
   for (const role of roleSchema.options) staffCookies.set(role, await cookieOf(app, `${role}@example.com`));
 }
@@ -38,11 +46,11 @@ beforeAll(async () => {
   for (const role of roleSchema.options)
     await addUser(app.context(), { email: `${role}@example.com`, role, password: PASSWORD });
   await signInStaff();
-  own = await createWorld(app, receiver.url);
+  own = await addWorld();
   strangers = {
-    tenant: await createWorld(app, receiver.url),
-    environment: await createWorld(app, receiver.url, { tenant: own.tenant, environment: "test" }),
-    system: await createWorld(app, receiver.url, { tenant: SYSTEM_TENANT }),
+    tenant: await addWorld(),
+    environment: await addWorld({ tenant: own.tenant, environment: "test" }),
+    system: await addWorld({ tenant: SYSTEM_TENANT }),
   };
 });
 afterAll(() => Promise.all([app.close(), receiver.close()]));
@@ -99,7 +107,7 @@ describe.each(Object.entries(RULES))("%s", (name, [allowed, inputFor]) => {
   });
 
   test.each(allowed.filter((caller, place) => place === 0 || caller === "portal"))("serves %s", async (caller) => {
-    const world = changes ? await createWorld(app, receiver.url) : own;
+    const world = changes ? await addWorld() : own;
     const reply = await knock(name, caller, inputFor(world), { tenant: world.tenant });
     expect(reply).toSatisfy((answer) => "data" in answer, JSON.stringify(reply));
     if (caller === "support")
@@ -113,10 +121,11 @@ describe.each(Object.entries(RULES))("%s", (name, [allowed, inputFor]) => {
     ["operator", "system", "live"],
   ] as const)("keeps %s from another %s", async (caller, border, env) => {
     const stranger = strangers[border];
+    const hidden = caller === "portal" ? worlds.filter((world) => world !== own) : [stranger];
     const before = await stateOf(stranger);
-    for (const input of [inputFor(stranger), ...(changes ? [] : [inputFor(own)])]) {
+    for (const input of [inputFor(stranger), ...(changes ? [] : [inputFor(own), {}])]) {
       const reply = await knock(name, caller, input, { env });
-      expect(leaks(reply, input, stranger)).toEqual([]);
+      expect(hidden.flatMap((world) => leaks(reply, input, world))).toEqual([]);
       expect(reply).not.toMatchObject({ error: { code: "internal_error" } });
     }
     expect(await stateOf(stranger)).toEqual(before);
@@ -126,7 +135,7 @@ describe.each(Object.entries(RULES))("%s", (name, [allowed, inputFor]) => {
 
 test("the check for leaks sees what a caller may see", async () => {
   const { tenant } = strangers;
-  const reply = await knock("read deliveries", "support", {});
+  const reply = await knock("read deliveries", "support", { tenant: tenant.tenant });
   expect(leaks(reply, {}, tenant)).toEqual(expect.arrayContaining([tenant.mark, tenant.endpoint]));
 });
 
@@ -137,7 +146,7 @@ test("the environment in the URL is the one that a user works in", async () => {
 });
 
 test("support may pause an endpoint, but change nothing else along with it", async () => {
-  const { endpoint: id } = await createWorld(app, receiver.url);
+  const { endpoint: id } = await addWorld();
   const change = (changes: object) => knock("action changeEndpoint", "support", { id, changes });
   expect(await change({ status: "disabled" })).toMatchObject({ data: { status: "disabled" } });
   expect(await change({ status: "enabled", url: receiver.url })).toMatchObject({
@@ -155,7 +164,7 @@ test("a tenant cannot save a URL in a network that only the sender may use", asy
 });
 
 test("a tenant's charts and counts hold nothing of other tenants", async () => {
-  const { tenant } = await createWorld(app, receiver.url);
+  const { tenant } = await addWorld();
   expect(await knock("read overview", "portal", {}, { tenant })).toMatchObject({
     data: { series: { total: { failed: 2 } }, backlog: { count: 1 }, workers: null, failures: [{ count: 2 }] },
   });

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NextRequest } from "next/server";
 import { reads } from "@/app/_server/reads";
+import { currentViewer } from "@/app/_server/session";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import type { Environment } from "@/lib/schemas/actor";
 import type { Action, Reply } from "@/lib/schemas/dashboard";
@@ -21,6 +22,15 @@ async function exportsOf<T>(file: string): Promise<[string, T][]> {
   return Object.entries(await import(join(PACKAGE_ROOT, file)));
 }
 
+async function act(
+  action: Action<unknown, unknown>,
+  input: unknown,
+  environment: Environment,
+): Promise<Reply<unknown>> {
+  const viewerId = (await currentViewer())?.id ?? "";
+  return action(input, { viewerId, environment, idempotencyKey: crypto.randomUUID() });
+}
+
 type Handler = (request: NextRequest, route: { params: Promise<object> }) => Promise<Response>;
 
 async function call(handler: Handler, query: Record<string, unknown>, params = {}): Promise<Reply<unknown>> {
@@ -34,10 +44,7 @@ export async function findDoors(): Promise<Map<string, Door>> {
   for (const file of sources) {
     if (/["']use server["']/.test(readFileSync(join(PACKAGE_ROOT, file), "utf8"))) {
       for (const [name, action] of await exportsOf<Action<unknown, unknown>>(file)) {
-        doors.push([
-          `action ${name}`,
-          (input, environment) => action(input, { environment, idempotencyKey: crypto.randomUUID() }),
-        ]);
+        doors.push([`action ${name}`, (input, environment) => act(action, input, environment)]);
       }
     } else if (/\/route\.tsx?$/.test(file) && !KEYED_ROUTES.test(file)) {
       for (const [method, handler] of await exportsOf<Handler>(file)) {

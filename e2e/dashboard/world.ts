@@ -51,7 +51,7 @@ export async function createWorld(
   await app.dispatch();
   const deliveryTo = async (webhookId: string) => (await listDeliveries(ctx, { webhookId })).data[0]?.id ?? "";
   const recovery = await startRecovery(ctx, waiting.id, { since: LONG_AGO, include: ["missed"] });
-  const key = await createKey(ctx, { name: mark, tenant });
+  const key = await createKey(ctx, { name: mark, tenant, scopes: ["admin"] });
   const user = await insertUser(app.runtime.db, { email: `${random()}@example.com`, role: "support" }, "no password");
   const invited = `${random()}@example.com`;
   await inviteUser(ctx, { email: invited, role: "support" });

@@ -11,7 +11,7 @@ export function userViewerOf(user: { id: string; email: string; role: string }):
 export function portalViewerOf({ subject: tenant, grant }: Pass): Viewer {
   return {
     kind: "portal",
-    id: `portal:${tenant}`,
+    id: `portal:${grant}:${tenant}`,
     label: `${tenant} (portal)`,
     role: null,
     environment: environmentSchema.parse(grant),

@@ -12,7 +12,7 @@ export type Reply<T> = { data: T } | { error: { code: ErrorCode; message: string
 /** A server action as the browser calls it. */
 export type Action<Input, Output> = (
   input: Input,
-  call: { environment: Environment; idempotencyKey: string },
+  call: { viewerId: string; environment: Environment; idempotencyKey: string },
 ) => Promise<Reply<Output>>;
 
 /** What a sign-in form shows after a try that failed. */
