@@ -11,13 +11,13 @@ export function PingReport({ endpointId, result }: { endpointId: string; result:
   const { success, statusCode, durationMs, timings, responsePreview, explanation } = result;
   return (
     <div className="@container grid grid-cols-1 gap-3">
-      <p role="status" className="flex items-start gap-2 font-medium">
+      <p role="status" className="flex items-start gap-2 pr-6 font-medium">
         {success ? (
           <CircleCheck className="mt-0.5 size-4 shrink-0 text-ok" />
         ) : (
           <CircleX className="mt-0.5 size-4 shrink-0 text-bad" />
         )}
-        <span>{explanation?.title ?? "The receiver accepted the ping"}</span>
+        <span>{explanation ? `Ping failed. ${explanation.title}` : "The receiver accepted the ping"}</span>
         {statusCode !== null && (
           <span className="shrink-0">
             <StatusCode code={statusCode} />

@@ -1,4 +1,4 @@
-import { Pause, Play } from "lucide-react";
+import { CirclePause, CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
 import { changeEndpoint } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
@@ -17,7 +17,7 @@ export function StatusButton({ endpoint, ...look }: Props): ReactNode {
   const set = (status: Endpoint["status"]) => change.run({ id: endpoint.id, changes: { status } });
   if (endpoint.status === "disabled") {
     return (
-      <Button {...look} icon={<Play />} pending={change.pending} onClick={() => set("enabled")}>
+      <Button {...look} icon={<CirclePlay />} pending={change.pending} onClick={() => set("enabled")}>
         Enable
       </Button>
     );
@@ -25,7 +25,7 @@ export function StatusButton({ endpoint, ...look }: Props): ReactNode {
   return (
     <Confirm
       trigger={
-        <Button {...look} icon={<Pause />}>
+        <Button {...look} icon={<CirclePause />}>
           Disable
         </Button>
       }

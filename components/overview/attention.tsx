@@ -35,7 +35,7 @@ export function Attention({ rows, counts }: { rows: EndpointRow[]; counts: Overv
             <li key={row.id}>
               <Link
                 href={`/endpoints/${row.id}`}
-                className="flex items-center gap-4 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
+                className="relative flex items-center gap-4 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
               >
                 <span className="grid min-w-0 flex-1 grid-cols-1 gap-0.5">
                   <span className="truncate">
@@ -44,19 +44,20 @@ export function Attention({ rows, counts }: { rows: EndpointRow[]; counts: Overv
                   </span>
                   <span className="truncate text-xs text-muted">
                     <HealthNote row={row} />
-                    {row.failingSince && (
-                      <>
-                        {" "}
-                        · began <Time at={row.failingSince} />
-                      </>
-                    )}
                   </span>
                 </span>
                 <span className="max-sm:hidden">
                   <Sparkline series={row.activity} />
                 </span>
-                <span className="w-22 text-right">
+                <span className="grid w-22 justify-items-end gap-0.5 text-xs text-muted">
+                  {" "}
                   <HealthBadge health={row.health} />
+                  {row.failingSince && (
+                    <span>
+                      <span className="sr-only">Began </span>
+                      <Time at={row.failingSince} />
+                    </span>
+                  )}
                 </span>
               </Link>
             </li>

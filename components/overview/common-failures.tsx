@@ -4,9 +4,10 @@ import { Card } from "@/components/ui/card";
 import { formatCount, formatPercent } from "@/components/ui/format";
 import { Link } from "@/components/ui/link";
 import { NothingYet } from "@/components/ui/states";
-import type { CommonFailure, Range } from "@/lib/schemas/insights";
+import type { CommonFailure } from "@/lib/schemas/insights";
 
-export function CommonFailures({ failures, range }: { failures: CommonFailure[]; range: Range | null }): ReactNode {
+export function CommonFailures({ failures }: { failures: CommonFailure[] }): ReactNode {
+  const most = failures[0]?.count ?? 1;
   return (
     <Card flush title="Common failures" description="Failed attempts by cause. Open one to see its deliveries.">
       {failures.length === 0 ? (
@@ -18,7 +19,7 @@ export function CommonFailures({ failures, range }: { failures: CommonFailure[];
           {failures.map(({ cause, title, fix, count, share }) => (
             <li key={cause}>
               <Link
-                href={`/deliveries?${new URLSearchParams(range ? { cause, range } : { cause })}`}
+                href={`/deliveries?cause=${cause}`}
                 className="grid grid-cols-[minmax(0,1fr)_5rem] gap-x-4 gap-y-0.5 px-4 py-2.5 -outline-offset-2 hover:bg-canvas"
               >
                 <span className="font-medium">{title}</span>
@@ -27,9 +28,9 @@ export function CommonFailures({ failures, range }: { failures: CommonFailure[];
                 <span
                   role="img"
                   aria-label={`${formatPercent(share)} of failures`}
-                  className="mt-1.5 flex h-1 justify-end rounded-full bg-subtle"
+                  className="mt-1.5 flex h-1 justify-end"
                 >
-                  <span style={{ width: `${share * 100}%` }} className="min-w-1 rounded-full bg-bad-fill" />
+                  <span style={{ width: `${(count / most) * 100}%` }} className="min-w-1 rounded-full bg-bad-fill" />
                 </span>
               </Link>
             </li>

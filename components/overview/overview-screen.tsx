@@ -50,7 +50,7 @@ function Sections({ overview }: { overview: Overview }): ReactNode {
       </Traffic>
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
         <Attention rows={attention} counts={endpointCounts} />
-        <CommonFailures failures={failures} range={series.range} />
+        <CommonFailures failures={failures} />
       </div>
       {workers && <Workers workers={workers} />}
     </>

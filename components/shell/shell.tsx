@@ -13,7 +13,10 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
     <div className="min-h-dvh lg:grid lg:grid-cols-[14rem_minmax(0,1fr)]">
       <header className="border-b bg-surface lg:border-r lg:border-b-0">
         <div className="relative lg:sticky lg:top-0 lg:flex lg:h-dvh lg:flex-col">
-          <a href="#main" className="absolute -top-20 left-3 z-30 rounded-md border bg-surface px-3 py-2 focus:top-2">
+          <a
+            href="#main"
+            className="absolute top-2 left-3 z-30 rounded-md border bg-surface px-3 py-2 not-focus:sr-only"
+          >
             Skip to content
           </a>
           <div className="grid grid-cols-[1fr_minmax(0,auto)] items-center gap-2 p-3 lg:grid-cols-1">

@@ -1,12 +1,12 @@
-import { Check, Minus, Pause, TriangleAlert, X } from "lucide-react";
+import { Check, CirclePause, Minus, OctagonAlert, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 
 export const HEALTH_LOOKS = {
   healthy: { label: "Healthy", tone: "ok", icon: <Check /> },
   degraded: { label: "Degraded", tone: "warn", icon: <TriangleAlert /> },
-  failing: { label: "Failing", tone: "bad", icon: <X /> },
-  disabled: { label: "Disabled", tone: "neutral", icon: <Pause /> },
+  failing: { label: "Failing", tone: "bad", icon: <OctagonAlert /> },
+  disabled: { label: "Disabled", tone: "neutral", icon: <CirclePause /> },
   idle: { label: "Idle", tone: "neutral", icon: <Minus /> },
 } as const;
 

@@ -1,3 +1,5 @@
+export { counted as plural } from "@/lib/domain/wording";
+
 // One locale everywhere, so that the server and the browser render the same text.
 const COUNT = new Intl.NumberFormat("en-US");
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
@@ -16,19 +18,16 @@ export function formatPercent(share: number): string {
   return PERCENT.format(share);
 }
 
-export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${formatCount(count)} ${count === 1 ? one : many}`;
-}
-
 const UNITS = [
-  { name: "d", ms: 86_400_000, from: 2 },
-  { name: "h", ms: 3_600_000, from: 1 },
-  { name: "min", ms: 60_000, from: 1 },
-  { name: "s", ms: 1000, from: 1 },
+  { name: "d", ms: 86_400_000, from: 47.5 * 3_600_000 },
+  { name: "h", ms: 3_600_000, from: 59.5 * 60_000 },
+  { name: "min", ms: 60_000, from: 59_500 },
+  { name: "s", ms: 1000, from: 999.5 },
 ];
 
 export function formatDuration(ms: number, decimals = 1): string {
-  const unit = UNITS.find((candidate) => ms >= candidate.ms * candidate.from);
+  // What would round to "60 s" or "60 min" moves up a unit.
+  const unit = UNITS.find(({ from }) => ms >= from);
   return unit ? `${Number((ms / unit.ms).toFixed(decimals))} ${unit.name}` : `${Math.round(ms)} ms`;
 }
 

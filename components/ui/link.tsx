@@ -1,6 +1,6 @@
 "use client";
 
-import NextLink from "next/link";
+import NextLink, { useLinkStatus } from "next/link";
 import { useRouter, useSearchParams } from "next/navigation";
 import type { ComponentProps, ReactNode } from "react";
 import { cn } from "./cn";
@@ -24,9 +24,19 @@ export function useNavigate(): (path: string) => void {
 
 type LinkProps = Omit<ComponentProps<typeof NextLink>, "href"> & { href: string };
 
+function PendingBar(): ReactNode {
+  const { pending } = useLinkStatus();
+  return pending && <span className="fixed inset-x-0 top-0 z-70 h-0.5 origin-left animate-advance bg-accent-fill" />;
+}
+
 /** Pages are rendered for each request, so prefetching a table's links would only load the server. */
-export function Link({ href, ...props }: LinkProps): ReactNode {
-  return <NextLink prefetch={false} href={useHref()(href)} {...props} />;
+export function Link({ href, children, ...props }: LinkProps): ReactNode {
+  return (
+    <NextLink prefetch={false} href={useHref()(href)} {...props}>
+      {children}
+      <PendingBar />
+    </NextLink>
+  );
 }
 
 export function TextLink({ className, ...props }: LinkProps): ReactNode {

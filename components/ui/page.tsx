@@ -1,5 +1,6 @@
 import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
+import { cn } from "./cn";
 import { Link } from "./link";
 
 interface PageProps {
@@ -24,7 +25,7 @@ export function Page({ title, badge, description, actions, back, children }: Pag
           </Link>
         )}
         <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">
-          <div className="grid min-w-0 flex-1 basis-72 grid-cols-1 gap-1">
+          <div className={cn("grid min-w-0 flex-1 grid-cols-1 gap-1", description ? "basis-72" : "basis-32")}>
             <div className="flex min-h-8 flex-wrap items-center gap-x-2.5">
               <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
               {badge}

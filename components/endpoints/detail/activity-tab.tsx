@@ -22,8 +22,26 @@ const DEEDS: Record<string, string> = {
   "recovery.canceled": "stopped a recovery",
 };
 
+const FIELDS: Record<string, string> = {
+  url: "the URL",
+  allowHttp: "whether plain HTTP is allowed",
+  externalId: "the external id",
+  description: "the description",
+  eventTypes: "the event types",
+  filter: "the payload filter",
+  headers: "the custom headers",
+  payloadFormat: "the payload format",
+  retryPolicy: "the retry policy",
+  autoDisableAfter: "auto-disable",
+  timeoutSeconds: "the timeout",
+  maxConcurrency: "the requests at once",
+  rateLimitPerSecond: "the rate limit",
+  ordered: "the ordering",
+};
+
 function Deed({ action, targetId, details }: AuditEntry): ReactNode {
-  if (action === "endpoint.updated") return `changed ${listed(details.changed as string[])}`;
+  if (action === "endpoint.updated")
+    return `changed ${listed((details.changed as string[]).map((field) => FIELDS[field] ?? field))}`;
   return (
     <>
       {DEEDS[action] ?? action}{" "}

@@ -23,7 +23,7 @@ export function DeliveriesTab({ endpoint }: { endpoint: EndpointDetails }): Reac
         {(series) => (
           <Traffic series={series} webhookId={webhookId}>
             <Stat
-              label="Given up in a row"
+              label="Failed deliveries in a row"
               value={formatCount(consecutiveFailures)}
               note={
                 autoDisableAfter

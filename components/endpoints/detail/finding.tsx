@@ -84,8 +84,9 @@ export function FindingBody({ endpointId, finding, changes, onRecover }: Props):
   const denied = useViewer().whyNot("endpoints.edit");
   const heading = "mb-1 text-xs font-semibold text-muted";
   return (
-    <div className="grid grid-cols-1 items-start gap-x-8 gap-y-4 md:grid-cols-5">
-      <div className="grid grid-cols-1 gap-4 md:col-span-3">
+    <div className="grid grid-cols-1 items-start gap-x-8 gap-y-4 md:grid-cols-[minmax(0,1fr)_22rem]">
+      {" "}
+      <div className="grid grid-cols-1 gap-x-8 gap-y-4 xl:auto-cols-fr xl:grid-flow-col xl:grid-cols-none">
         <div>
           <h3 className={heading}>How we know</h3>
           <Evidence lines={evidence} />
@@ -102,7 +103,7 @@ export function FindingBody({ endpointId, finding, changes, onRecover }: Props):
           </div>
         )}
       </div>
-      <div className="max-md:order-first md:col-span-2">
+      <div className="max-md:order-first">
         <Fix endpointId={endpointId} fix={fix} suggestedUrl={suggestedUrl}>
           {cause === "endpoint_disabled" && (
             <Button variant="primary" onClick={onRecover}>

@@ -89,7 +89,7 @@ function Names({ names }: { names: string[] }): ReactNode {
 export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   const { eventTypes, filter, externalId, autoDisableAfter, rateLimitPerSecond } = endpoint;
   return (
-    <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-2">
+    <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
       <Card title="What is sent">
         <Facts>
           <Fact label="URL">

@@ -47,7 +47,7 @@ export function DestinationSection({ draft, faults, editing, set }: SectionProps
         />
       </Field>
       <FieldPair>
-        <Field label="Tenant" error={faults.tenant} hint="The customer whose events it gets. It cannot change later.">
+        <Field label="Tenant" error={faults.tenant} hint="Whose events it gets. This cannot change later.">
           <Input
             value={viewer.tenant ?? draft.tenant}
             onChange={(event) => set({ tenant: event.target.value })}

@@ -39,7 +39,13 @@ export function EndpointForm({ initial, editing, cancelHref, saving, onSave }: P
   }
 
   return (
-    <form noValidate autoComplete="off" spellCheck={false} onSubmit={submit} className="rounded-lg border bg-surface">
+    <form
+      noValidate
+      autoComplete="off"
+      spellCheck={false}
+      onSubmit={submit}
+      className="max-w-5xl rounded-lg border bg-surface"
+    >
       <DestinationSection {...section} />
       <EventsSection {...section} />
       <RequestSection {...section} />

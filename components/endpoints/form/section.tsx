@@ -11,7 +11,7 @@ export function Section({ title, description, children }: Props): ReactNode {
   return (
     <section
       aria-labelledby={id}
-      className="grid grid-cols-1 gap-x-10 gap-y-4 border-b p-4 md:grid-cols-[14rem_minmax(0,40rem)] md:p-6"
+      className="grid grid-cols-1 gap-x-10 gap-y-4 border-b p-4 md:grid-cols-[14rem_minmax(0,1fr)] md:p-6"
     >
       <div>
         <h2 id={id} className="text-base font-semibold">

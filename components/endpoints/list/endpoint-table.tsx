@@ -13,7 +13,7 @@ import { RowPing } from "./row-ping";
 
 export function HealthNote({ row }: { row: EndpointRow }): ReactNode {
   if (row.health === "disabled")
-    return row.disabledReason === "auto" ? "Automatically, after repeated failures" : "By hand";
+    return row.disabledReason === "auto" ? "Disabled after repeated failures" : "Paused by hand";
   if (row.lastCause && (row.health === "failing" || row.health === "degraded"))
     return <CauseLabel cause={row.lastCause} />;
   if (!row.lastSuccessAt) return "Nothing delivered yet";
@@ -48,7 +48,10 @@ const COLUMNS = [
           {row.url}
         </p>
         <div className="mt-1 flex items-center justify-between @2xl:hidden">
-          <HealthBadge health={row.health} />
+          <span className="flex min-w-0 items-center gap-2 text-xs text-muted">
+            <HealthBadge health={row.health} />
+            <span className="truncate">{row.tenant}</span>
+          </span>{" "}
           <RowActions row={row} />
         </div>
       </div>
@@ -63,7 +66,7 @@ const COLUMNS = [
   column.display({
     id: "health",
     header: "Health",
-    meta: { className: "w-60", from: "md" },
+    meta: { className: "w-60 @5xl:w-70", from: "md" },
     cell: ({ row: { original: row } }) => (
       <>
         <HealthBadge health={row.health} />
