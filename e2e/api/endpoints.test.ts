@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ROLE_PERMISSIONS } from "@/lib/schemas/actor";
+import { PORTAL_PERMISSIONS, ROLE_PERMISSIONS } from "@/lib/schemas/actor";
+import { listEndpointActivity } from "@/lib/services/audit/list";
 import { revealSecret } from "@/lib/services/endpoints/reveal-secret";
 import { updateEndpoint } from "@/lib/services/endpoints/update";
 import type { ApiReply } from "../support/api";
@@ -236,4 +237,14 @@ test("the audit log says who changed or revealed what", async () => {
     })),
   );
   expect(data[4].details.changed).toEqual(["description"]);
+});
+
+test("an endpoint's activity names staff to staff, but not to the tenant", async () => {
+  const { id, tenant } = (await create()).body;
+  const staff = instance.context({ kind: "user", label: "ops@sender.test", permissions: ROLE_PERMISSIONS.support });
+  const portal = (name: string) => instance.context({ kind: "portal", tenant: name, permissions: PORTAL_PERMISSIONS });
+  await updateEndpoint(staff, id, { status: "disabled" });
+  expect((await listEndpointActivity(staff, id)).data[0]?.actor.label).toBe("ops@sender.test");
+  expect((await listEndpointActivity(portal(tenant), id)).data[0]?.actor.label).toBe("The sender's staff");
+  await expect(listEndpointActivity(portal("other"), id)).rejects.toMatchObject({ code: "webhook_not_found" });
 });

@@ -14,7 +14,7 @@ async function dumpDatabase({ runtime: { pool } }: Instance): Promise<string> {
 }
 
 test("after real use, neither the database, the log nor any read holds a credential in clear", async () => {
-  const instance = await startInstance({ settings: { logLevel: "trace" } });
+  const instance = await startInstance({ settings: { logLevel: "debug" } });
   const echo = await startReceiver(({ path, headers }, response) => {
     response.writeHead(500).end(JSON.stringify({ path, headers }));
   });

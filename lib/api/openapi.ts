@@ -1,6 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import { z } from "zod";
 import {
+  type CreateDocumentOptions,
   createDocument,
   type ZodOpenApiObject,
   type ZodOpenApiOperationObject,
@@ -9,19 +10,23 @@ import {
   type ZodOpenApiResponsesObject,
 } from "zod-openapi";
 import { VERSION } from "@/lib/platform/version";
+import { auditEntrySchema } from "@/lib/schemas/audit";
+import { deliverySchema } from "@/lib/schemas/delivery";
+import { endpointSchema } from "@/lib/schemas/endpoint";
 import { ERROR_STATUS, type ErrorCode } from "@/lib/schemas/errors";
+import { eventTypeSchema, publishedEventSchema } from "@/lib/schemas/event";
+import { apiKeySchema } from "@/lib/schemas/key";
+import { recoverySchema } from "@/lib/schemas/recovery";
 import { type Route, takesBody, takesIdempotencyKey } from "./route";
 import { ROUTE_GROUPS } from "./routes";
 
-const errorSchema = z
-  .object({
-    error: z.object({
-      code: z.enum(Object.keys(ERROR_STATUS)),
-      message: z.string().describe("Names the field and the cure."),
-      retryable: z.boolean().describe("Whether the same request may succeed after Retry-After."),
-    }),
-  })
-  .meta({ id: "Error" });
+const errorSchema = z.object({
+  error: z.object({
+    code: z.enum(Object.keys(ERROR_STATUS)),
+    message: z.string().describe("Names the field and the cure."),
+    retryable: z.boolean().describe("Whether the same request may succeed after Retry-After."),
+  }),
+});
 
 const idempotencyHeader = z.object({
   "Idempotency-Key": z
@@ -88,6 +93,17 @@ const HEALTH: ZodOpenApiOperationObject = {
   responses: { 200: json("OK", z.object({ status: z.literal("ok") })), 503: json("service_unavailable", errorSchema) },
 };
 
+const OPTIONS: CreateDocumentOptions = {
+  // An event's `data` is required and may be anything, which is an empty schema.
+  allowEmptySchema: { nonoptional: true },
+  // zod spells out what `format` and `integer` already say.
+  override({ jsonSchema }) {
+    if (jsonSchema.format) delete jsonSchema.pattern;
+    if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+    if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+  },
+};
+
 export function openApiDocument(): ReturnType<typeof createDocument> {
   const paths: ZodOpenApiPathsObject = {};
   for (const [tag, routes] of Object.entries(ROUTE_GROUPS)) {
@@ -106,9 +122,18 @@ export function openApiDocument(): ReturnType<typeof createDocument> {
     tags: Object.keys(ROUTE_GROUPS).map((name) => ({ name })),
     paths: { ...paths, "/api/health": { get: HEALTH } },
     components: {
+      schemas: {
+        Error: errorSchema,
+        PublishedEvent: publishedEventSchema,
+        EventType: eventTypeSchema,
+        Endpoint: endpointSchema,
+        Delivery: deliverySchema,
+        Recovery: recoverySchema,
+        ApiKey: apiKeySchema,
+        AuditEntry: auditEntrySchema,
+      },
       securitySchemes: { apiKey: { type: "http", scheme: "bearer", description: "A key: hw_live_… or hw_test_…" } },
     },
   };
-  // An event's `data` is required and may be anything, which is an empty schema.
-  return createDocument(document, { allowEmptySchema: { nonoptional: true } });
+  return createDocument(document, OPTIONS);
 }

@@ -12,16 +12,14 @@ export const listAuditSchema = z.strictObject({
 });
 export type ListAuditInput = z.input<typeof listAuditSchema>;
 
-export const auditEntrySchema = z
-  .object({
-    id: z.string(),
-    action: z.string().describe("Such as endpoint.updated or delivery.replayed."),
-    actor: z.object({ kind: z.string(), id: z.string(), label: z.string() }),
-    tenant: z.string().nullable(),
-    targetId: z.string().nullable(),
-    webhookId: z.string().nullable(),
-    details: z.record(z.string(), z.unknown()),
-    createdAt: timestampSchema,
-  })
-  .meta({ id: "AuditEntry" });
+export const auditEntrySchema = z.object({
+  id: z.string(),
+  action: z.string().describe("Such as endpoint.updated or delivery.replayed."),
+  actor: z.object({ kind: z.string(), id: z.string(), label: z.string() }),
+  tenant: z.string().nullable(),
+  targetId: z.string().nullable(),
+  webhookId: z.string().nullable(),
+  details: z.record(z.string(), z.unknown()),
+  createdAt: timestampSchema,
+});
 export type AuditEntry = z.infer<typeof auditEntrySchema>;

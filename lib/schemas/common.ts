@@ -14,10 +14,10 @@ export function safeText(maxLength: number): z.ZodString {
     .refine(isStorable, "must not contain a NUL character or a lone surrogate");
 }
 
-export const TENANT_PATTERN = /^[A-Za-z0-9_.:@-]{1,128}$/;
+const TENANT_PATTERN = /^[A-Za-z0-9_.:@-]{1,128}$/;
 export const tenantSchema = z.string().regex(TENANT_PATTERN, "must be 1 to 128 characters of A-Z a-z 0-9 _ . : @ -");
 
-export const EVENT_TYPE_PATTERN = /^[A-Za-z0-9_.:/-]{1,200}$/;
+const EVENT_TYPE_PATTERN = /^[A-Za-z0-9_.:/-]{1,200}$/;
 export const eventTypeNameSchema = z
   .string()
   .regex(EVENT_TYPE_PATTERN, "must be 1 to 200 characters of A-Z a-z 0-9 _ . : / -");

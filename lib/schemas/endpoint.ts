@@ -17,7 +17,7 @@ export interface StoredSecret {
 export const payloadFormatSchema = z.enum(["envelope", "raw", "cloudevents", "slack"]);
 export type PayloadFormat = z.infer<typeof payloadFormatSchema>;
 
-export const endpointStatusSchema = z.enum(["enabled", "disabled"]);
+const endpointStatusSchema = z.enum(["enabled", "disabled"]);
 
 export const retryPolicySchema = z.union(
   [
@@ -29,7 +29,7 @@ export const retryPolicySchema = z.union(
 export type RetryPolicy = z.infer<typeof retryPolicySchema>;
 
 // Parsers disagree about backslashes, spaces and extra slashes, so the URL that is checked must have none.
-export const urlSchema = z
+const urlSchema = z
   .string()
   .trim()
   .max(2048, { error: "must be at most 2,048 characters", abort: true })
@@ -122,18 +122,16 @@ export const rotateSecretSchema = z.strictObject({
 });
 export type RotateSecretInput = z.input<typeof rotateSecretSchema>;
 
-export const endpointSchema = z
-  .object({
-    id: z.string(),
-    ...settings,
-    url: z.string().describe("Masked."),
-    disabledReason: z.enum(["manual", "auto"]).nullable(),
-    consecutiveFailures: z.int().describe("Deliveries that ran out of attempts since the last success."),
-    failingSince: timestampSchema.nullable().describe("The first failed attempt of the current outage."),
-    createdAt: timestampSchema,
-    updatedAt: timestampSchema,
-  })
-  .meta({ id: "Endpoint" });
+export const endpointSchema = z.object({
+  id: z.string(),
+  ...settings,
+  url: z.string().describe("Masked."),
+  disabledReason: z.enum(["manual", "auto"]).nullable(),
+  consecutiveFailures: z.int().describe("Deliveries that ran out of attempts since the last success."),
+  failingSince: timestampSchema.nullable().describe("The first failed attempt of the current outage."),
+  createdAt: timestampSchema,
+  updatedAt: timestampSchema,
+});
 export type Endpoint = z.infer<typeof endpointSchema>;
 
 export const createdEndpointSchema = endpointSchema.extend({ secret: z.string() });

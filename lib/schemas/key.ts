@@ -16,18 +16,16 @@ export type CreateKeyInput = z.input<typeof createKeySchema>;
 export const listKeysSchema = z.strictObject(pageQuery("key"));
 export type ListKeysInput = z.input<typeof listKeysSchema>;
 
-export const apiKeySchema = z
-  .object({
-    id: z.string(),
-    name: z.string(),
-    environment: environmentSchema,
-    tenant: z.string().nullable(),
-    scopes: z.array(scopeSchema),
-    hint: z.string().describe("The key's last four characters."),
-    createdAt: timestampSchema,
-    revokedAt: timestampSchema.nullable(),
-  })
-  .meta({ id: "ApiKey" });
+export const apiKeySchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  environment: environmentSchema,
+  tenant: z.string().nullable(),
+  scopes: z.array(scopeSchema),
+  hint: z.string().describe("The key's last four characters."),
+  createdAt: timestampSchema,
+  revokedAt: timestampSchema.nullable(),
+});
 export type ApiKey = z.infer<typeof apiKeySchema>;
 
 export const createdKeySchema = apiKeySchema.extend({ key: z.string().describe("Shown only this once.") });
