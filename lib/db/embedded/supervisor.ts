@@ -1,6 +1,7 @@
 // A process of its own, which keeps PostgreSQL running for exactly as long as the process that forked it lives.
 import { EventEmitter, once } from "node:events";
-import { readFile, rm, stat } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { readFile, rename, stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClusterIfMissing, type Postmaster, startPostmaster, stopOrphan } from "./cluster";
 import { folderPaths } from "./folder";
@@ -48,7 +49,7 @@ async function supervise({ dataDir, port }: Assignment): Promise<unknown> {
     throw new Error("It is another user's. Run this as that user.");
   const programs = await findPrograms();
   await createClusterIfMissing(programs, dataDir);
-  await rm(log, { force: true });
+  if (existsSync(log)) await rename(log, `${log}.previous`);
   let failures = 0;
   while (process.connected) {
     await stopOrphan(dataDir);
