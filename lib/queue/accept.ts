@@ -1,7 +1,8 @@
-import type { Pool, QueryConfig } from "pg";
+import type { Pool } from "pg";
 import type { OutgoingEvent } from "@/lib/domain/payload-format";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { plainArray, textArray } from "./arrays";
+import { ask } from "./ask";
 
 /** `request` numbers the API call within its group. A call's rows go in together or not at all. */
 export interface KeyRow {
@@ -78,10 +79,14 @@ const ACCEPT = `
   woken AS (INSERT INTO wakeup (endpoint_id) SELECT unnest($32::text[]))
   SELECT ARRAY(SELECT * FROM stale) AS stale, ARRAY(SELECT * FROM lost) AS lost`;
 
-const PATIENCE_MS = 5_000;
+/** The positions of stale tenants, and the requests whose key was taken. */
+interface Refused {
+  stale: number[];
+  lost: number[];
+}
 
-/** Commits a group of publishes. Returns the positions of stale tenants and the requests whose key was taken. */
-export async function accept(pool: Pool, acceptance: Acceptance): Promise<{ stale: number[]; lost: number[] }> {
+/** Commits a group of publishes. */
+export async function accept(pool: Pool, acceptance: Acceptance): Promise<Refused> {
   const { tenants, keys, events, deliveries } = acceptance;
   let end = 1;
   const starts = events.map(({ event }) => {
@@ -89,44 +94,40 @@ export async function accept(pool: Pool, acceptance: Acceptance): Promise<{ stal
     return end - event.data.length;
   });
   const unclaimed = new Set(deliveries.filter(({ claim }) => claim === null).map(({ endpointId }) => endpointId));
-  const query: QueryConfig & { query_timeout: number } = {
-    text: ACCEPT,
-    // A silent database must become a prompt 503, yet a huge fan-out needs its time.
-    query_timeout: PATIENCE_MS + deliveries.length / 5 + end / 2_000,
-    values: [
-      textArray(tenants, (t) => t.environment),
-      textArray(tenants, (t) => t.name),
-      plainArray(tenants, (t) => t.version),
-      plainArray(keys, (k) => k.request),
-      textArray(keys, (k) => k.environment),
-      textArray(keys, (k) => k.tenant),
-      textArray(keys, (k) => k.key),
-      textArray(keys, (k) => k.requestDigest),
-      textArray(keys, (k) => k.result),
-      Buffer.concat(events.map((e) => e.event.data)),
-      plainArray(events, (e) => e.request),
-      textArray(events, (e) => e.event.id),
-      plainArray(events, (e) => e.groupId),
-      plainArray(events, (e) => e.tenantVersion),
-      plainArray(events, (e) => e.deliveryCount),
-      textArray(events, (e) => e.environment),
-      textArray(events, (e) => e.event.tenant),
-      textArray(events, (e) => e.event.type),
-      textArray(events, (e) => e.reference),
-      plainArray(starts, (start) => start),
-      plainArray(events, (e) => e.event.data.length),
-      plainArray(deliveries, (d) => d.of.request),
-      textArray(deliveries, (d) => d.id),
-      textArray(deliveries, (d) => d.endpointId),
-      textArray(deliveries, (d) => d.payloadFormat),
-      plainArray(deliveries, (d) => d.claim),
-      textArray(deliveries, (d) => d.of.event.id),
-      textArray(deliveries, (d) => d.of.environment),
-      textArray(deliveries, (d) => d.of.event.tenant),
-      textArray(deliveries, (d) => d.of.event.type),
-      plainArray(deliveries, (d) => d.of.event.data.length),
-      textArray([...unclaimed], (id) => id),
-    ],
-  };
-  return (await pool.query(query)).rows[0];
+  const values = [
+    textArray(tenants, (t) => t.environment),
+    textArray(tenants, (t) => t.name),
+    plainArray(tenants, (t) => t.version),
+    plainArray(keys, (k) => k.request),
+    textArray(keys, (k) => k.environment),
+    textArray(keys, (k) => k.tenant),
+    textArray(keys, (k) => k.key),
+    textArray(keys, (k) => k.requestDigest),
+    textArray(keys, (k) => k.result),
+    Buffer.concat(events.map((e) => e.event.data)),
+    plainArray(events, (e) => e.request),
+    textArray(events, (e) => e.event.id),
+    plainArray(events, (e) => e.groupId),
+    plainArray(events, (e) => e.tenantVersion),
+    plainArray(events, (e) => e.deliveryCount),
+    textArray(events, (e) => e.environment),
+    textArray(events, (e) => e.event.tenant),
+    textArray(events, (e) => e.event.type),
+    textArray(events, (e) => e.reference),
+    plainArray(starts, (start) => start),
+    plainArray(events, (e) => e.event.data.length),
+    plainArray(deliveries, (d) => d.of.request),
+    textArray(deliveries, (d) => d.id),
+    textArray(deliveries, (d) => d.endpointId),
+    textArray(deliveries, (d) => d.payloadFormat),
+    plainArray(deliveries, (d) => d.claim),
+    textArray(deliveries, (d) => d.of.event.id),
+    textArray(deliveries, (d) => d.of.environment),
+    textArray(deliveries, (d) => d.of.event.tenant),
+    textArray(deliveries, (d) => d.of.event.type),
+    plainArray(deliveries, (d) => d.of.event.data.length),
+    textArray([...unclaimed], (id) => id),
+  ];
+  const [refused] = await ask<Refused>(pool, ACCEPT, values, deliveries.length / 5 + end / 2_000);
+  return refused as Refused;
 }

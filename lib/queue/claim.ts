@@ -2,6 +2,7 @@ import type { Pool } from "pg";
 import { idTime } from "@/lib/platform/ids";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { plainArray, textArray } from "./arrays";
+import { ask } from "./ask";
 import { msUntil } from "./fragments";
 import type { Job } from "./job";
 
@@ -88,7 +89,8 @@ interface Claimed {
 
 async function readEvents(pool: Pool, ids: string[]): Promise<Map<string, Job["event"]>> {
   if (ids.length === 0) return new Map();
-  const { rows } = await pool.query<{ id: string; type: string; tenant: string; data: Buffer }>(
+  const rows = await ask<{ id: string; type: string; tenant: string; data: Buffer }>(
+    pool,
     "SELECT id, type, tenant, data FROM event WHERE id = ANY ($1::text[]) AND data IS NOT NULL",
     [textArray(ids, (id) => id)],
   );
@@ -97,7 +99,7 @@ async function readEvents(pool: Pool, ids: string[]): Promise<Map<string, Job["e
 
 /** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each demand in order. */
 export async function claim(pool: Pool, demands: readonly Demand[], maxBytes: number): Promise<Supply[]> {
-  const { rows } = await pool.query<Claimed>(CLAIM, [
+  const rows = await ask<Claimed>(pool, CLAIM, [
     textArray(demands, (d) => d.endpointId),
     plainArray(demands, (d) => d.lease),
     plainArray(demands, (d) => d.ordered),

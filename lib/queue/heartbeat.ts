@@ -1,4 +1,5 @@
 import type { Pool } from "pg";
+import { ask } from "./ask";
 
 export type WorkerKind = "serve" | "worker" | "route" | "stopping";
 
@@ -29,5 +30,6 @@ const HEARTBEAT = `
     (SELECT count(*)::int FROM lane WHERE worker_id = ANY (ARRAY(SELECT id FROM others))) AS "lanesOfOthers"`;
 
 export async function heartbeat(pool: Pool, { id, name, kind, inFlight }: Heartbeat): Promise<Fleet> {
-  return (await pool.query(HEARTBEAT, [id, name, kind, inFlight])).rows[0];
+  const [fleet] = await ask<Fleet>(pool, HEARTBEAT, [id, name, kind, inFlight]);
+  return fleet as Fleet;
 }

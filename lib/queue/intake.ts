@@ -44,7 +44,7 @@ export class Intake {
   private closed = false;
 
   constructor(private readonly parts: { pool: Pool; db: Db; wake: WakeSignal }) {
-    this.router = new Router(parts.db);
+    this.router = new Router(parts.pool);
   }
 
   /** Resolves only once the events and their deliveries are committed. */

@@ -1,5 +1,6 @@
-import type { Db } from "@/lib/db/client";
+import type { Pool } from "pg";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
+import { ask } from "./ask";
 
 export interface Route {
   id: string;
@@ -9,20 +10,22 @@ export interface Route {
   payloadFormat: PayloadFormat;
 }
 
+const READ_ROUTES = `
+  SELECT
+    (SELECT version FROM tenant WHERE environment = known.environment AND name = known.name) AS version,
+    (SELECT json_agg(route) FROM (
+      SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes", filter,
+        payload_format AS "payloadFormat"
+      FROM endpoint WHERE environment = known.environment AND tenant = known.name AND version > known.version
+    ) route) AS routes
+  FROM json_to_recordset($1::json) AS known (environment text, name text, version int, position int)
+  ORDER BY position`;
+
 /** For each tenant in order, its version and the endpoints changed since the one given, from one snapshot. */
 export function readRoutes(
-  db: Db,
+  pool: Pool,
   tenants: readonly { environment: string; name: string; version: number }[],
 ): Promise<{ version: number | null; routes: Route[] | null }[]> {
   const known = tenants.map(({ environment, name, version }, position) => ({ environment, name, version, position }));
-  return db.$queryRaw`
-    SELECT
-      (SELECT version FROM tenant WHERE environment = known.environment AND name = known.name) AS version,
-      (SELECT json_agg(route) FROM (
-        SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes", filter,
-          payload_format AS "payloadFormat"
-        FROM endpoint WHERE environment = known.environment AND tenant = known.name AND version > known.version
-      ) route) AS routes
-    FROM json_to_recordset(${JSON.stringify(known)}::json) AS known (environment text, name text, version int, position int)
-    ORDER BY position`;
+  return ask(pool, READ_ROUTES, [JSON.stringify(known)]);
 }

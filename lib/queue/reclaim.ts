@@ -1,4 +1,5 @@
 import type { Pool } from "pg";
+import { ask } from "./ask";
 
 /** A worker stops starting attempts after 5 s without the database, well before anyone takes its lanes. */
 const DEAD_AFTER = "interval '15 s'";
@@ -10,9 +11,10 @@ const RECLAIM = `
   WHERE endpoint_id = ANY (ARRAY(
     SELECT endpoint_id FROM lane
     WHERE worker_id IS NOT NULL AND worker_id NOT IN (SELECT id FROM worker WHERE seen_at >= now() - ${DEAD_AFTER})
-    FOR UPDATE SKIP LOCKED))`;
+    FOR UPDATE SKIP LOCKED))
+  RETURNING lease`;
 
 /** Frees the lanes of workers that died or froze, and counts them. */
 export async function reclaim(pool: Pool): Promise<number> {
-  return (await pool.query(RECLAIM)).rowCount ?? 0;
+  return (await ask(pool, RECLAIM)).length;
 }

@@ -1,5 +1,6 @@
 import type { Pool } from "pg";
 import { plainArray, textArray } from "./arrays";
+import { ask } from "./ask";
 import { inMs, NEXT_DUE } from "./fragments";
 
 export interface Release {
@@ -16,7 +17,7 @@ const RELEASE_LANES = `
   WHERE l.endpoint_id = r.endpoint_id AND l.lease = r.lease`;
 
 export async function releaseLanes(pool: Pool, lanes: readonly Release[]): Promise<void> {
-  await pool.query(RELEASE_LANES, [
+  await ask(pool, RELEASE_LANES, [
     textArray(lanes, (lane) => lane.endpointId),
     plainArray(lanes, (lane) => lane.lease),
     plainArray(lanes, (lane) => lane.pacedInMs),

@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import type { Db } from "@/lib/db/client";
+import type { Pool } from "pg";
 import { compileFilter, patternsMatching } from "@/lib/domain/matching";
 import { type Route, readRoutes } from "./read-routes";
 import { registerTypes } from "./register-types";
@@ -53,7 +53,7 @@ export class Router {
     sizeCalculation: (tenant) => Math.min(tenant.size + 10, CACHE_SIZE),
   });
 
-  constructor(private readonly db: Db) {}
+  constructor(private readonly pool: Pool) {}
 
   tenant(environment: string, name: string): TenantRoutes {
     const key = `${environment}/${name}`;
@@ -67,7 +67,7 @@ export class Router {
 
   /** Reads only the endpoints that changed since each tenant's cached version. */
   async refresh(tenants: readonly TenantRoutes[]): Promise<void> {
-    const changes = await readRoutes(this.db, tenants);
+    const changes = await readRoutes(this.pool, tenants);
     tenants.forEach((tenant, i) => {
       for (const route of changes[i]?.routes ?? []) tenant.apply(route);
       tenant.version = changes[i]?.version ?? 0;
@@ -85,7 +85,7 @@ export class Router {
     const unloaded = new Set(unmet.map(({ routes }) => routes).filter(({ version }) => version < 0));
     if (unloaded.size > 0) await this.refresh([...unloaded]);
     const groupIds = await registerTypes(
-      this.db,
+      this.pool,
       unmet.map(({ routes, type }) => ({ environment: routes.environment, tenant: routes.name, type })),
     );
     for (const [i, { routes, type }] of unmet.entries()) routes.groupIds.set(type, groupIds[i] as number);

@@ -1,6 +1,7 @@
 import type { Pool } from "pg";
 import type { Cause, StoredAttempt } from "@/lib/schemas/attempt";
 import { plainArray, textArray } from "./arrays";
+import { ask } from "./ask";
 import { CUTOFF, CUTOFF_STATUS, fromEpochMs, inMs } from "./fragments";
 import { MOVE_ENDED_TO_HISTORY } from "./history";
 
@@ -8,6 +9,8 @@ export interface Result {
   deliveryId: string;
   endpointId: string;
   lease: number;
+  /** How many attempts the delivery had before this one. */
+  attemptCount: number;
   attempt: StoredAttempt;
   /** On `performance.now()`'s clock, or null if no retry follows. */
   retryAt: number | null;
@@ -45,13 +48,15 @@ export interface Settlement {
   totals: Total[];
 }
 
-// A result counts only while its claim is still the lane's lease, and it clears that claim, so running the statement
-// twice changes nothing. A FULL JOIN can never be planned as a nested loop, which is what the planner would choose
-// whenever its statistics last saw the queue empty.
+// A result counts only while its claim is still the lane's lease and the delivery is still at that attempt, so running
+// the statement twice changes nothing, even if the retry has been claimed since. A FULL JOIN can never be planned as a
+// nested loop, which is what the planner would choose whenever its statistics last saw the queue empty.
 const RECORD = `
   held AS (SELECT lease FROM lane WHERE endpoint_id = ANY ($1::text[]) AND lease = ANY ($2::bigint[])),
   taken AS (
-    DELETE FROM queued_delivery WHERE id = ANY ($3::text[]) AND claim = ANY (ARRAY(SELECT lease FROM held)) RETURNING *
+    DELETE FROM queued_delivery WHERE id = ANY ($3::text[]) AND claim = ANY (ARRAY(SELECT lease FROM held))
+      AND (attempt_count = 0 OR id || ' ' || attempt_count = ANY ($10::text[]))
+    RETURNING *
   ),
   settled AS MATERIALIZED (
     SELECT q.id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant, event_type,
@@ -135,7 +140,7 @@ const TOTALS = `
         ELSE t.sample_delivery_id END
   )`;
 
-const SETTLE = `WITH ${RECORD}, ${HEALTH}, ${TOTALS} SELECT ARRAY(SELECT DISTINCT endpoint_id FROM exhausted) AS exhausted`;
+const SETTLE = `WITH ${RECORD}, ${HEALTH}, ${TOTALS} SELECT DISTINCT endpoint_id FROM exhausted`;
 
 function healthJson(changes: HealthChange[], now: number): string {
   const withoutPreview = (attempt: StoredAttempt | null): StoredAttempt | null =>
@@ -161,7 +166,8 @@ export async function settle(pool: Pool, { results, health, totals }: Settlement
   const now = performance.now();
   const lanes = new Map<number, string>();
   for (const { lease, endpointId } of [...results, ...health]) lanes.set(lease, endpointId);
-  const { rows } = await pool.query(SETTLE, [
+  const retries = results.filter((r) => r.attemptCount > 0);
+  const values = [
     textArray([...lanes.values()], (endpointId) => endpointId),
     plainArray([...lanes.keys()], (lease) => lease),
     textArray(results, (r) => r.deliveryId),
@@ -171,6 +177,8 @@ export async function settle(pool: Pool, { results, health, totals }: Settlement
     plainArray(results, (r) => (r.retryAt === null ? null : Math.round(r.retryAt - now))),
     healthJson(health, now),
     JSON.stringify(totals),
-  ]);
-  return rows[0].exhausted;
+    textArray(retries, (r) => `${r.deliveryId} ${r.attemptCount}`),
+  ];
+  const exhausted = await ask<{ endpoint_id: string }>(pool, SETTLE, values, 2 * results.length);
+  return exhausted.map((row) => row.endpoint_id);
 }

@@ -1,5 +1,6 @@
 import type { Pool } from "pg";
 import { textArray } from "./arrays";
+import { ask } from "./ask";
 import { msUntil } from "./fragments";
 
 export interface LaneNews {
@@ -33,6 +34,6 @@ const TAKE_LANES = `
   FROM mine`;
 
 /** Takes up to `limit` free lanes that have work. Returns them, and the worker's own lanes that were woken. */
-export async function takeLanes(pool: Pool, workerId: string, except: string[], limit: number): Promise<LaneNews[]> {
-  return (await pool.query(TAKE_LANES, [workerId, textArray(except, (id) => id), limit])).rows;
+export function takeLanes(pool: Pool, workerId: string, except: string[], limit: number): Promise<LaneNews[]> {
+  return ask(pool, TAKE_LANES, [workerId, textArray(except, (id) => id), limit]);
 }

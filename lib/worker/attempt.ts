@@ -46,6 +46,7 @@ export async function attempt(
     deliveryId: job.id,
     endpointId: endpoint.id,
     lease: lane.lease,
+    attemptCount: job.attemptCount,
     attempt: Object.assign(outcome, { revision: endpoint.version, worker }),
     retryAt: delay === null ? null : performance.now() + delay,
   };

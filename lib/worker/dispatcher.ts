@@ -34,13 +34,13 @@ const STOP_PATIENCE_MS = 10_000;
 export class Dispatcher implements LaneHost {
   readonly capacity = new Capacity();
   readonly tally: Tally = { attempted: 0, succeeded: 0, failed: 0 };
+  readonly trouble: (error: unknown) => void;
   private readonly id = newId("wrk");
   private readonly name = `${hostname()}:${process.pid}`;
   private readonly alarm = new Alarm();
   private readonly keeper: LaneKeeper;
   private readonly claimer: Claimer;
   private readonly recorder: Recorder;
-  private readonly trouble: (error: unknown) => void;
   private readonly running: Promise<void>;
   private onIdle: (() => void) | undefined;
   private sweeping = false;
@@ -152,12 +152,16 @@ export class Dispatcher implements LaneHost {
     return [...this.keeper.lanes.values()].every((lane) => lane.state === "open" && lane.isIdle(now));
   }
 
-  /** Ends deliveries under a cutoff, a step at a time and one lane at a time, so that sending goes on meanwhile. */
+  /** Ends deliveries under a cutoff, a step at a time and each lane in turn, so that sending goes on meanwhile. */
   private sweep(lanes: Lane[]): void {
-    const lane = this.sweeping ? undefined : lanes.findLast((lane) => lane.needsSweep && lane.state === "open");
+    if (this.sweeping) return;
+    const [lane] = lanes
+      .filter((lane) => lane.needsSweep && lane.state === "open")
+      .sort((a, b) => a.sweptAt - b.sweptAt);
     if (!lane) return;
     this.sweeping = true;
     lane.needsSweep = false;
+    lane.sweptAt = performance.now();
     const step = transaction(this.runtime.db, (tx) => sweepCutOff(tx, lane.endpointId)).then((more) => {
       lane.needsSweep ||= more;
     });

@@ -9,6 +9,8 @@ import { loadEndpoints } from "./lane-endpoint";
 const HEARTBEAT_MS = 1_000;
 const RECLAIM_MS = 3_000;
 const CONTACT_MS = 5_000;
+/** After an outage every worker looks dead. They get this long to reconnect and show that they are not. */
+const GRACE_MS = 6_000;
 /** An idle lane is kept for a while, because a publish to a held lane goes out without a claim. */
 const LINGER_MS = 10_000;
 /** How long a lane that was given up for fairness is left to the other workers. */
@@ -39,8 +41,7 @@ export class LaneKeeper {
   /** A statement failed, and may have used up wake-ups that never arrived. */
   distrust(): void {
     for (const lane of this.lanes.values()) lane.endpoint = null;
-    // After an outage every worker looks dead. They get a moment to show that they are not.
-    this.reclaimAt = performance.now() + RECLAIM_MS;
+    this.reclaimAt = performance.now() + GRACE_MS;
   }
 
   async beatIfDue(worker: () => Heartbeat): Promise<void> {
@@ -69,7 +70,7 @@ export class LaneKeeper {
       if (lane?.lease !== lease) {
         lane?.surrender("lost");
         lane = new Lane(this.host, endpointId, lease);
-        lane.throttle.holdUntil = Math.max(0, holdInMs ?? 0) && now + (holdInMs ?? 0);
+        lane.throttle.holdUntil = holdInMs === null ? 0 : now + holdInMs;
         lane.throttle.pacedUntil = now + (pacedInMs ?? 0);
         this.lanes.set(endpointId, lane);
         taken++;

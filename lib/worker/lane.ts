@@ -14,6 +14,7 @@ export interface LaneHost {
   /** Asks for a claim. */
   feed(lane: Lane): void;
   giveBack(lane: Lane, ids: string[]): Promise<void>;
+  trouble(error: unknown): void;
 }
 
 /** Claimed deliveries that have not moved for this long go back, so they show as pending and free their memory. */
@@ -35,6 +36,7 @@ export class Lane implements LocalLane {
   dueAt = 0;
   /** Deliveries under the endpoint's cutoff may be waiting to be ended. */
   needsSweep = false;
+  sweptAt = 0;
   lastSuccessAt: number | null = null;
   movedAt = performance.now();
   active = 0;
@@ -157,7 +159,10 @@ export class Lane implements LocalLane {
   errand(write: Promise<void>): void {
     this.errands++;
     write
-      .catch(() => this.surrender())
+      .catch((error) => {
+        this.host.trouble(error);
+        this.surrender();
+      })
       .finally(() => {
         this.errands--;
         this.advance(performance.now());

@@ -9,6 +9,7 @@ const GATHER_MS = 50;
 const BATCH_SIZE = 2_000;
 const MAX_WAITING = 10_000;
 const RETRY_MS = 250;
+const DEADLOCK = "40P01";
 
 interface Batch extends Settlement {
   results: Finished[];
@@ -96,7 +97,7 @@ export class Recorder {
       } catch (error) {
         this.onError(error);
         this.failing = isDatabaseAway(error);
-        if (!this.failing) return this.writeInHalves(batch);
+        if (!this.failing && (error as { code?: string }).code !== DEADLOCK) return this.writeInHalves(batch);
         await sleep(RETRY_MS);
       }
     }
