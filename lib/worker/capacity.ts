@@ -6,8 +6,8 @@ const MAX_BYTES = 48 * 2 ** 20;
 const FILES_FOR_SENDING = 0.7;
 
 /**
- * How much of the worker a lane may find in use and still take more. Endpoints that hang can fill only the lower
- * shares, so there is always room for one that answers.
+ * How much of the worker a lane may find in use and still take more. Endpoints that are new or known to hang can
+ * fill only the lower shares, which leaves room for those that last answered.
  */
 export const SHARE = {
   firstOfHealthy: 1,
