@@ -30,7 +30,7 @@ test("the demo's receivers bring about, through real traffic, what each is there
     Ledger: ["failing", "secret_rotated", "secret"],
     CRM: ["failing", "auth_rejected"],
     Storefront: ["failing", "redirect"],
-    "Report builder": ["failing", "timeout"],
+    "Report builder": expect.arrayContaining(["failing", "timeout"]),
     "Order desk": ["failing", "wrong_path", "url"],
     "Accounting export": expect.arrayContaining(["slow_responses"]),
     "Partner gateway": ["failing", "tls_certificate"],

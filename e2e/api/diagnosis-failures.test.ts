@@ -74,6 +74,16 @@ test("failures of one event type are called that, unless nothing else got throug
   expect((await diagnosis(instance, broken.id)).findings[0]?.evidence).toEqual(["The receiver answered 422."]);
 });
 
+test("a few failures of a type that also gets through are not put down to the type", async () => {
+  const instance = await instanceForTest();
+  let status = 502;
+  const { id } = await subscribe(instance.api, () => status);
+  await fire(instance, ["a", "a"]);
+  status = 200;
+  await fire(instance, ["a", "b"]);
+  expect((await diagnosis(instance, id)).findings).toMatchObject([{ evidence: ["The receiver answered 502."] }]);
+});
+
 test("many hosts failing together point to our side, which a tenant is not told", async () => {
   const instance = await instanceForTest();
   const failIn = async (tenant: string, status = 502) => {

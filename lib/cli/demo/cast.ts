@@ -88,8 +88,8 @@ export const CAST: Part[] = [
     tenant: "initech",
     description: "Accounting export",
     path: "/accounting",
-    timeoutSeconds: 2,
-    behaviour: () => () => ({ ...ACCEPTED, afterMs: 1_620 + Math.random() * 150 }),
+    timeoutSeconds: 5,
+    behaviour: () => () => ({ ...ACCEPTED, afterMs: 4_050 + Math.random() * 300 }),
   },
   {
     tenant: "umbrella",
@@ -105,7 +105,7 @@ export const CAST: Part[] = [
     path: "/inventory/events",
     retryPolicy: { delaysSeconds: [1, 1] },
     autoDisableAfter: 3,
-    behaviour: () => outage(4, 20),
+    behaviour: () => outage(4, 30),
   },
   {
     tenant: "umbrella",

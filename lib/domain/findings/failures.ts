@@ -28,6 +28,8 @@ const UNAFFECTED_PER_FAILING = 10;
 /** A cause that has not been seen for this long, while others have, has given way to them. */
 const SUPERSEDED_AFTER_MS = 15 * 60_000;
 const SAME_TIME_MS = 60_000;
+/** Fewer failures than this, of a type that also succeeds, may share that type by chance. */
+const BEYOND_CHANCE = 10;
 
 /** Causes that arise before the receiver sees the request, so the event's type cannot matter. */
 const BEFORE_THE_REQUEST: readonly Cause[] = [
@@ -66,6 +68,8 @@ export function failureFindings({ url, totals, samples, outage }: FailureFacts):
 
 function isConfinedToType({ cause, count, eventType, firstAt }: Total & { cause: Cause }, totals: Total[]): boolean {
   if (count < 2 || BEFORE_THE_REQUEST.includes(cause)) return false;
+  const gotThrough = totals.some((total) => total.eventType === eventType && !total.cause && total.lastAt > firstAt);
+  if (gotThrough && count < BEYOND_CHANCE) return false;
   const others = totals.filter((total) => total.eventType !== eventType);
   return (
     !others.some((total) => total.cause === cause) &&

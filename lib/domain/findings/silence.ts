@@ -32,21 +32,21 @@ export function silenceFinding(facts: SilenceFacts): Finding | null {
     return finding({
       ...shared,
       cause: "not_subscribed",
-      title: "It is not subscribed to what is being published",
+      title: "The endpoint is not subscribed to what is being published",
       evidence: [
         ...nearMisses(facts),
         published,
         `The endpoint is subscribed to ${listed(eventTypes)}.`,
         ...whenTypesFire(facts),
       ],
-      fix: "Add the types it should get to its eventTypes. Names must match exactly, in case too.",
+      fix: "Add the types it should get to its eventTypes. Names must match exactly, including their case.",
     });
   }
   if (filter === null) return null;
   return finding({
     ...shared,
     cause: "filtered_out",
-    title: "Its filter lets no event through",
+    title: "The endpoint's filter lets no event through",
     evidence: [published, `They are of its types, but none matched the filter ${JSON.stringify(filter)}.`],
     fix: "Compare the filter with a recent event's data. Paths start inside data, and a number never equals a string.",
   });
@@ -56,7 +56,7 @@ function noEvents(facts: SilenceFacts): Finding {
   const { since, tenant, environment } = facts;
   return finding({
     cause: "no_events",
-    title: "No events have been published for it",
+    title: "No events have been published for the endpoint",
     evidence: [
       `Nothing has been published for the tenant ${tenant} in ${environment} since ${utcMinute(since)}.`,
       ...nearMisses(facts),

@@ -50,7 +50,7 @@ export function blockedByOrder(head: QueueHead, now: Date): Finding | null {
     cause: "blocked_by_order",
     title: "One failing delivery holds back the rest",
     evidence: [
-      `The endpoint is ordered, and ${head.id} (${head.eventType}) has failed ${counted(head.attemptCount, "time")}.`,
+      `The endpoint is ordered, and ${head.id} (${head.eventType}) has not got through in ${counted(head.attemptCount, "attempt")}.`,
       `It holds back ${countedUpToLimit(head.behind, "delivery", "deliveries")}. Its next attempt is due ${utcMinute(head.dueAt)}.`,
     ],
     fix: "Mend what makes that delivery fail and retry it now, or cancel it to let the others through.",
