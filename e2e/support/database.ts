@@ -11,6 +11,8 @@ export interface TestDatabase {
 export async function createDatabase({ empty = false } = {}): Promise<TestDatabase> {
   const name = `hookwell_test_${randomBytes(6).toString("hex")}`;
   await administer(`CREATE DATABASE ${name} TEMPLATE ${empty ? "template0" : await migratedTemplate()}`);
+  // Far from UTC and off the hour, so that no test passes by the luck of the server's zone.
+  await administer(`ALTER DATABASE ${name} SET timezone = 'Asia/Kolkata'`);
   return { url: urlOf(name), drop: () => administer(`DROP DATABASE ${name} WITH (FORCE)`) };
 }
 
