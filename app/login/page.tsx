@@ -20,7 +20,8 @@ export default async function LoginPage({ searchParams }: { searchParams: Search
   const next = localPath((await searchParams).next);
   if (await whileRendering(currentViewer())) redirect(next);
   const runtime = await sharedRuntime();
-  if (await whileRendering(needsSetup(runtime))) {
+  const fromPortal = (await cookies()).has(portalCookie(runtime.settings).name);
+  if (!fromPortal && (await whileRendering(needsSetup(runtime)))) {
     return (
       <EntryCard
         title="Nobody has an account yet"
@@ -39,9 +40,7 @@ export default async function LoginPage({ searchParams }: { searchParams: Search
   );
   return (
     <EntryCard title="Sign in" footer={forgotten}>
-      {(await cookies()).has(portalCookie(runtime.settings).name) && (
-        <Notice title="Your portal session has ended">Get a new link where you got the last one.</Notice>
-      )}
+      {fromPortal && <Notice title="Your portal session has ended">Get a new link where you got the last one.</Notice>}
       <EntryForm action={signIn} submit="Sign in" next={next} email>
         <CurrentPassword />
       </EntryForm>

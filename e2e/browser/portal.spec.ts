@@ -31,7 +31,7 @@ test("a tenant opens a link, adds an endpoint, and diagnoses and replays a failu
 
   const operator = await pageAs("operator");
   await operator.goto("/settings?tab=portal");
-  await operator.getByLabel("Tenant").fill(tenant);
+  await operator.getByRole("textbox", { name: "Tenant" }).fill(tenant);
   await operator.getByRole("button", { name: "Make portal link" }).click();
   const link = await operator.getByRole("figure", { name: "portal link" }).locator("pre").innerText();
 

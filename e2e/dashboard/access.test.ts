@@ -180,3 +180,33 @@ test.each(["endpoint", "event", "failed", "tenant"] as const)("search does not f
   }
   expect(await knock("read search", "portal", { text: own[field] })).not.toEqual({ data: [] });
 });
+
+test("text that PostgreSQL cannot store, and input of the wrong kind, are never a fault", async () => {
+  const world = await addWorld();
+  const faults = [];
+  for (const [name, [, inputFor]] of Object.entries(RULES)) {
+    for (const field of Object.keys(inputFor(world))) {
+      for (const value of ["a\0b", { not: "" }]) {
+        const reply = await knock(name, "admin", { ...inputFor(world), [field]: value });
+        if (!reply || ("error" in reply && reply.error.code === "internal_error")) faults.push([name, field, value]);
+      }
+    }
+  }
+  expect(faults).toEqual([]);
+});
+
+test("a tenant is not told the names of the sender's staff or machines", async () => {
+  await signInStaff();
+  const world = await addWorld();
+  const disabled = await knock("action changeEndpoint", "operator", {
+    id: world.endpoint,
+    changes: { status: "disabled" },
+  });
+  expect(disabled).toHaveProperty("data");
+  const telling = [];
+  for (const [name, [, inputFor]] of Object.entries(RULES).filter(([name]) => !name.startsWith("action"))) {
+    const reply = JSON.stringify(await knock(name, "portal", inputFor(world), { tenant: world.tenant }));
+    if (reply.includes("operator@example.com") || reply.includes(`:${process.pid}"`)) telling.push(name);
+  }
+  expect(telling).toEqual([]);
+});
