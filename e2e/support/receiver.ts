@@ -1,11 +1,11 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type RequestListener, type ServerResponse } from "node:http";
+import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
 import { type AddressInfo, createServer as createTcpServer, type Server, type Socket } from "node:net";
 
 export interface ReceivedRequest {
   path: string;
-  headers: IncomingHttpHeaders & Record<string, string>;
+  headers: Record<string, string>;
   body: Buffer;
   at: number;
 }
