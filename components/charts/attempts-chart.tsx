@@ -13,6 +13,8 @@ const MEASURES: Measure[] = [
   { key: "succeeded", label: "Succeeded", color: "var(--color-ok-fill)" },
 ];
 
+const STEP_NAMES: Record<number, string> = { 60: "minute", 3600: "hour", 86400: "day" };
+
 interface Props {
   series: Series;
   /** Lets a stretch of time be dragged out, or one bar clicked. `to` is exclusive. */
@@ -47,7 +49,7 @@ export function AttemptsChart({ series, onSelect, className }: Props): ReactNode
     <>
       <Legend measures={MEASURES.toReversed()} />
       <span className="ml-auto">
-        Attempts per {formatDuration(stepMs).replace(/^1 /, "")}
+        Attempts per {STEP_NAMES[series.stepSeconds] ?? formatDuration(stepMs)}
         {onSelect && <span className="max-sm:hidden"> · drag to choose a time range</span>}
       </span>
     </>

@@ -109,7 +109,8 @@ export function TimeAxes({ series, measures, formatTick, formatValue }: AxesProp
       <YAxis
         tickFormatter={(value: number) => (total.successRate === null ? "" : formatTick(value).replace(" ", "\u00a0"))}
         tick={TICK}
-        tickCount={3}
+        tickCount={4}
+        niceTicks="snap125"
         tickLine={false}
         axisLine={false}
         allowDecimals={false}

@@ -38,7 +38,7 @@ function Attempt({ attempt, endpoint, open }: AttemptProps): ReactNode {
         {cause && (
           <>
             <div className="grid gap-1">
-              <p className="font-medium">{title}</p>
+              <p className={error ? "font-medium" : "font-medium sm:hidden"}>{title}</p>
               <Evidence lines={evidence} />
             </div>
             <Fix endpointId={endpoint.id} fix={fix} suggestedUrl={null} />

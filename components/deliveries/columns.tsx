@@ -7,6 +7,7 @@ import { columnHelper } from "@/components/ui/data-table";
 import { formatDuration } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
 import { Tooltip } from "@/components/ui/tooltip";
+import { DEFAULT_TENANT } from "@/lib/schemas/actor";
 import type { DeliveryRow } from "@/lib/schemas/history";
 import { LatestResponse } from "./latest-response";
 import { SelectAll, SelectRow } from "./selection";
@@ -44,10 +45,10 @@ function Summary({ delivery }: { delivery: DeliveryRow }): ReactNode {
 
 function Destination({ delivery: { url, tenant } }: { delivery: DeliveryRow }): ReactNode {
   return (
-    <Tooltip content={url}>
-      <span className="block truncate text-muted">
-        {tenant !== "default" && <span className="mr-2 text-ink">{tenant}</span>}
-        {url?.replace(/^https?:\/\//, "")}
+    <Tooltip content={`${tenant} · ${url}`}>
+      <span className="flex gap-2">
+        {tenant !== DEFAULT_TENANT && <span className="max-w-1/2 shrink-0 truncate @4xl:min-w-17">{tenant}</span>}
+        <span className="truncate text-muted">{url?.replace(/^https?:\/\//, "")}</span>
       </span>
     </Tooltip>
   );
@@ -55,7 +56,14 @@ function Destination({ delivery: { url, tenant } }: { delivery: DeliveryRow }): 
 
 const column = columnHelper<DeliveryRow>();
 
-export const DELIVERY_COLUMNS = [
+const EVENT_COLUMN = column.display({
+  id: "event",
+  header: "Event",
+  cell: ({ row }) => <Summary delivery={row.original} />,
+  meta: { className: "@2xl:w-48 @max-2xl:pl-0 @max-2xl:pr-3" },
+});
+
+export const DELIVERY_COLUMNS: (typeof EVENT_COLUMN)[] = [
   column.display({
     id: "select",
     header: SelectAll,
@@ -68,12 +76,17 @@ export const DELIVERY_COLUMNS = [
     cell: ({ row }) => <DeliveryStatusBadge status={row.original.status} />,
     meta: { className: "w-28" },
   }),
-  column.display({
-    id: "event",
-    header: "Event",
-    cell: ({ row }) => <Summary delivery={row.original} />,
-    meta: { className: "@2xl:w-48 @max-2xl:pl-0 @max-2xl:pr-3" },
-  }),
+  {
+    ...EVENT_COLUMN,
+    cell: ({ row }) => (
+      <>
+        <Summary delivery={row.original} />
+        <span className="mt-1 block text-xs @4xl:hidden">
+          <Destination delivery={row.original} />
+        </span>
+      </>
+    ),
+  },
   column.display({
     id: "endpoint",
     header: "Endpoint",
@@ -106,4 +119,6 @@ export const DELIVERY_COLUMNS = [
   }),
 ];
 
-export const ONE_ENDPOINT_COLUMNS = DELIVERY_COLUMNS.filter(({ id }) => id !== "endpoint");
+export const ONE_ENDPOINT_COLUMNS = DELIVERY_COLUMNS.filter(({ id }) => id !== "endpoint").map((each) =>
+  each.id === "event" ? EVENT_COLUMN : each,
+);

@@ -44,9 +44,10 @@ function Histogram({ filters, onChange }: Props): ReactNode {
 
 function ExportButton({ filters }: Pick<Props, "filters">): ReactNode {
   const href = useHref()(withFilters("/api/export/deliveries", { ...filters, cursor: null }));
+  const download = () => Object.assign(document.createElement("a"), { href, download: "" }).click();
   return (
     <Tooltip content={`The newest ${formatCount(MAX_EXPORTED_ROWS)} deliveries that match the filters`}>
-      <Button icon={<Download />} onClick={() => window.open(href, "_self")}>
+      <Button icon={<Download />} onClick={download}>
         Export CSV
       </Button>
     </Tooltip>

@@ -50,7 +50,7 @@ export function DeliveryActions({ delivery }: Props): ReactNode {
   if (isUnfinished(delivery)) return <Unfinished delivery={delivery} />;
   const disabledReason = whyNotSend(endpoint.status, dataText !== null);
   if (status !== "failed") {
-    const target = { eventId, webhookId: endpoint.id, received: status === "succeeded" };
+    const target = { eventId, webhookId: endpoint.id, latest: status };
     return <ResendButton {...target} disabledReason={disabledReason} />;
   }
   return (

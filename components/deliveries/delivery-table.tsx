@@ -45,7 +45,7 @@ export function DeliveryTable({ filters, onCursor, empty, oneEndpoint }: Props):
         list={list}
         cursor={filters.cursor ?? null}
         onCursor={onCursor}
-        toolbar={chosen.length > 0 && <ReplaySelection />}
+        toolbar={<ReplaySelection />}
       >
         <DataTable
           label="Deliveries"

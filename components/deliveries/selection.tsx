@@ -50,7 +50,9 @@ export function SelectAll(): ReactNode {
 
 export function SelectRow({ id }: { id: string }): ReactNode {
   const { offered, chosen, choose } = use(SelectionContext);
-  if (!offered.includes(id)) return null;
+  if (!offered.includes(id)) {
+    return <span title="Only a failed delivery can be replayed" className="block size-4 rounded-sm border bg-canvas" />;
+  }
   return (
     <Checkbox
       aria-label={`Select ${id}`}
@@ -61,7 +63,7 @@ export function SelectRow({ id }: { id: string }): ReactNode {
 }
 
 export function ReplaySelection(): ReactNode {
-  const { chosen, choose } = use(SelectionContext);
+  const { offered, chosen, choose } = use(SelectionContext);
   const replay = useAct(replaySelection, {
     onSuccess({ queued, refused }) {
       if (queued > 0) toast.success(`${plural(queued, "replay")} queued`);
@@ -72,6 +74,10 @@ export function ReplaySelection(): ReactNode {
       choose(refused.map(({ id }) => id));
     },
   });
+  if (chosen.length === 0) {
+    const hint = offered.length > 0 && <span className="max-sm:hidden"> · select failed ones to replay them</span>;
+    return <span className="truncate text-muted">Newest first{hint}</span>;
+  }
   return (
     <>
       <Button

@@ -6,6 +6,7 @@ import { resend } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
+import type { DeliveryStatus } from "@/lib/schemas/delivery";
 
 export function whyNotSend(endpoint: "enabled" | "disabled" | "deleted", payloadKept: boolean): string | undefined {
   if (endpoint === "deleted") return "The endpoint was deleted.";
@@ -13,28 +14,36 @@ export function whyNotSend(endpoint: "enabled" | "disabled" | "deleted", payload
   return endpoint === "disabled" ? "The endpoint is disabled. Enable it first." : undefined;
 }
 
+/** When a resend would be a repeat, which is asked about first. */
+const REPEATS: Partial<Record<DeliveryStatus, string>> = {
+  succeeded: "The endpoint has already accepted it.",
+  pending: "A delivery of it is still waiting, and can be retried instead.",
+  delivering: "A delivery of it is on its way.",
+};
+
 interface Props extends Pick<ButtonProps, "disabledReason" | "size"> {
   eventId: string;
   webhookId: string;
-  /** The endpoint has already accepted this event, so sending it again is asked about first. */
-  received: boolean;
+  /** Of the event's newest delivery to that endpoint. */
+  latest: DeliveryStatus | undefined;
 }
 
-export function ResendButton({ eventId, webhookId, received, ...look }: Props): ReactNode {
+export function ResendButton({ eventId, webhookId, latest, ...look }: Props): ReactNode {
   const act = useAct(resend, { success: "Resend queued" });
   const run = () => act.run({ id: eventId, webhookId });
+  const repeats = latest && REPEATS[latest];
   const button = (
-    <Button icon={<Send />} pending={act.pending} onClick={received ? undefined : run} {...look}>
+    <Button icon={<Send />} pending={act.pending} onClick={repeats ? undefined : run} {...look}>
       Resend
     </Button>
   );
-  if (!received) return button;
+  if (!repeats) return button;
   return (
     <Confirm
       trigger={button}
       variant="primary"
       title="Send this event again?"
-      description="The endpoint has already accepted it. It will arrive with the same webhook-id, so a receiver that drops duplicates will ignore it."
+      description={`${repeats} A resend has the same webhook-id, so a receiver that drops duplicates will act on only one.`}
       confirmLabel="Resend"
       onConfirm={run}
     />

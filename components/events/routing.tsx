@@ -85,7 +85,7 @@ function Route({ row, event }: { row: RoutingRow; event: EventWithText }): React
         size="sm"
         eventId={event.id}
         webhookId={webhookId}
-        received={latest?.status === "succeeded"}
+        latest={latest?.status}
         disabledReason={whyNotSend(status, event.payloadAvailable)}
       />
     </li>
@@ -109,9 +109,11 @@ export function Routing({ event }: { event: EventWithText }): ReactNode {
             </NothingYet>
           ) : (
             <ul aria-label="Routing" className="divide-y">
-              {rows.map((row) => (
-                <Route key={row.webhookId} row={row} event={event} />
-              ))}
+              {rows
+                .toSorted((a, b) => Number(b.outcome === "matched") - Number(a.outcome === "matched"))
+                .map((row) => (
+                  <Route key={row.webhookId} row={row} event={event} />
+                ))}
             </ul>
           )
         }

@@ -22,8 +22,8 @@ function Chip({ label, shown, onClear, ...trigger }: ChipProps & ComponentProps<
   return (
     <span
       className={cn(
-        "inline-flex h-7 max-w-full items-center rounded-md border border-line-strong text-xs font-medium",
-        shown ? "bg-surface shadow-xs" : "border-dashed text-muted hover:bg-surface hover:text-ink",
+        "inline-flex h-7 max-w-full shrink-0 items-center rounded-md border border-line-strong text-xs font-medium",
+        shown ? "bg-surface shadow-xs max-sm:order-first" : "border-dashed text-muted hover:bg-surface hover:text-ink",
       )}
     >
       <button type="button" className="flex h-full min-w-0 items-center gap-1.5 rounded-md px-2" {...trigger}>
@@ -140,7 +140,10 @@ export function TextFilter(props: TextFilterProps): ReactNode {
 /** Give `onClear` while any filter is set. */
 export function FilterBar({ onClear, children }: { onClear?: () => void; children: ReactNode }): ReactNode {
   return (
-    <search aria-label="Filters" className="flex flex-wrap items-center gap-2">
+    <search
+      aria-label="Filters"
+      className="flex items-center gap-2 max-sm:-mx-4 max-sm:-my-1 max-sm:overflow-x-auto max-sm:px-4 max-sm:py-1 sm:flex-wrap"
+    >
       {children}
       {onClear && (
         <Button size="sm" variant="ghost" onClick={onClear}>

@@ -62,8 +62,8 @@ export function useLiveList<Row extends { id: string }>(
     presence: {
       onPointerEnter: () => setPointed(true),
       onPointerLeave: () => setPointed(false),
-      onFocus: () => setFocused(true),
-      onBlur: (event) => setFocused(event.currentTarget.contains(event.relatedTarget)),
+      onFocus: (event) => setFocused(event.target.closest("tr") !== null),
+      onBlur: () => setFocused(false),
     },
   };
 }

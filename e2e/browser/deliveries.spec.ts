@@ -1,18 +1,19 @@
 import { readFile } from "node:fs/promises";
+import { addEndpoint, NO_RETRIES, publish } from "./endpoint-helpers";
 import { expect, expectAccessible, test } from "./fixtures";
-import { addEndpoint, attempted, publish, rowsOf } from "./history";
+import { attempted, rowsOf } from "./history";
 
 test("a failed delivery says why, and a double click replays it once", async ({ pageAs, api, tenant, receiver }) => {
   let status = 503;
   const shop = await receiver((_, response) => void response.writeHead(status).end(`answered ${status}`));
-  await addEndpoint(api, { tenant, url: shop.url });
-  const eventId = await publish(api, { tenant });
+  await addEndpoint(api, { tenant, url: shop.url, ...NO_RETRIES });
+  const eventId = await publish(api, tenant);
   const [original] = await attempted(api, tenant, 1);
 
   const page = await pageAs("support");
   await page.goto(`/deliveries?tenant=${tenant}`);
   const row = rowsOf(page, "Deliveries");
-  await expect(row.getByRole("cell")).toContainText(["Failed", "invoice.paid", tenant, "503", /\d m?s$/, /^1$/]);
+  await expect(row.getByRole("cell")).toContainText(["Failed", "order.paid", tenant, "503", /\d m?s$/, /^1$/]);
   await expectAccessible(page);
 
   await row.getByText("Failed").click();
@@ -28,7 +29,7 @@ test("a failed delivery says why, and a double click replays it once", async ({ 
   const replays = drawer.getByRole("list", { name: "Replays" }).getByRole("listitem");
   await expect(replays).toContainText(["Succeeded"]);
   await replays.getByRole("link").click();
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Delivery of invoice.paid");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Delivery of order.paid");
   await expect(page.getByRole("link", { name: original?.id })).toBeVisible();
   await expectAccessible(page);
 
@@ -41,10 +42,15 @@ test("a failed delivery says why, and a double click replays it once", async ({ 
 
 test("a selection is replayed, and what cannot be is explained", async ({ pageAs, api, tenant, receiver }) => {
   const shop = await receiver(({ headers }) => (headers["webhook-replayed"] ? 200 : 500));
-  await addEndpoint(api, { tenant, url: `${shop.url}/open` });
-  const paused = await addEndpoint(api, { tenant, url: `${shop.url}/paused`, eventTypes: ["order.*"] });
-  await publish(api, { tenant });
-  await publish(api, { tenant, type: "order.sent" });
+  await addEndpoint(api, { tenant, url: `${shop.url}/open`, ...NO_RETRIES });
+  const { id: paused } = await addEndpoint(api, {
+    tenant,
+    url: `${shop.url}/paused`,
+    eventTypes: ["order.sent"],
+    ...NO_RETRIES,
+  });
+  await publish(api, tenant);
+  await publish(api, tenant, {}, "order.sent");
   await attempted(api, tenant, 3);
   await api("PATCH", `/v1/webhooks/${paused}`, { status: "disabled" });
 
@@ -66,15 +72,15 @@ test("a waiting delivery says what it waits on, and can be retried or canceled",
   receiver,
 }) => {
   const shop = await receiver(() => 500);
-  const id = await addEndpoint(api, {
+  const { id } = await addEndpoint(api, {
     tenant,
     url: shop.url,
     ordered: true,
     retryPolicy: { delaysSeconds: [3600, 3600, 3600] },
   });
-  await publish(api, { tenant });
+  await publish(api, tenant);
   const [head] = await attempted(api, tenant, 1);
-  const behind = await publish(api, { tenant });
+  const behind = await publish(api, tenant);
 
   const page = await pageAs("operator");
   await page.goto(`/deliveries?eventId=${behind}`);
@@ -100,9 +106,9 @@ test("a waiting delivery says what it waits on, and can be retried or canceled",
 
 test("filters live in the URL, and the export follows them", async ({ pageAs, api, tenant, receiver }) => {
   const shop = await receiver(({ headers }) => (headers["webhook-event-type"] === "order.sent" ? 404 : 200));
-  await addEndpoint(api, { tenant, url: shop.url });
-  await publish(api, { tenant });
-  await publish(api, { tenant, type: "order.sent" });
+  await addEndpoint(api, { tenant, url: shop.url, ...NO_RETRIES });
+  await publish(api, tenant);
+  await publish(api, tenant, {}, "order.sent");
   const [failed] = await attempted(api, tenant, 2);
 
   const page = await pageAs("support");
@@ -141,16 +147,23 @@ test("filters live in the URL, and the export follows them", async ({ pageAs, ap
 });
 
 test("a time range is dragged on the histogram, or typed", async ({ pageAs, api, tenant, receiver }) => {
-  await addEndpoint(api, { tenant, url: (await receiver()).url });
-  await publish(api, { tenant });
+  await addEndpoint(api, { tenant, url: (await receiver()).url, ...NO_RETRIES });
+  await publish(api, tenant);
   await attempted(api, tenant, 1);
   const page = await pageAs("support");
   await page.goto(`/deliveries?tenant=${tenant}&range=1h`);
   await expect(rowsOf(page, "Deliveries")).toHaveCount(1);
 
   const chart = page.getByRole("application", { name: /^Attempts over time: 1 succeeded/ });
+  const tooltip = page.getByRole("figure").getByRole("status");
+  await chart.focus();
+  const firstBar = await tooltip.innerText();
+  await page.keyboard.press("ArrowRight");
+  await expect(tooltip).not.toHaveText(firstBar, { useInnerText: true });
+  await chart.blur();
+
   await chart.hover({ position: { x: 300, y: 40 } });
-  await expect(page.getByRole("figure").getByRole("status")).toBeVisible();
+  await expect(tooltip).toBeVisible();
   await page.mouse.down();
   await chart.hover({ position: { x: 600, y: 40 } });
   await expect(page.locator(".recharts-reference-area")).toBeVisible();
@@ -173,8 +186,8 @@ test("arrow keys walk rows, also with the drawer open, and Escape returns focus"
   tenant,
   receiver,
 }) => {
-  await addEndpoint(api, { tenant, url: (await receiver()).url });
-  for (const type of ["third", "second", "first"]) await publish(api, { tenant, type });
+  await addEndpoint(api, { tenant, url: (await receiver()).url, ...NO_RETRIES });
+  for (const type of ["third", "second", "first"]) await publish(api, tenant, {}, type);
   await attempted(api, tenant, 3);
   const page = await pageAs("support");
   await page.goto(`/deliveries?tenant=${tenant}`);
@@ -201,12 +214,12 @@ test("new rows flow in, but wait while someone is reading, whose rows still upda
   const page = await pageAs("support");
   await page.goto(`/deliveries?tenant=${tenant}`);
   const rows = rowsOf(page, "Deliveries");
-  await publish(api, { tenant, type: "older" });
+  await publish(api, tenant, {}, "older");
   const [older] = await attempted(api, tenant, 1);
   await expect(rows).toContainText(["Pendingolder"]);
 
   await rows.hover();
-  await publish(api, { tenant, type: "newer" });
+  await publish(api, tenant, {}, "newer");
   await api("POST", `/v1/webhook-deliveries/${older?.id}/retry`);
   await expect(page.getByRole("button", { name: "Show 1 new delivery" })).toBeVisible();
   await expect(rows).toHaveText([/^Succeededolder/]);
@@ -214,7 +227,7 @@ test("new rows flow in, but wait while someone is reading, whose rows still upda
   await expect(rows).toContainText(["newer", "older"]);
 
   await page.getByRole("button", { name: "Pause updates" }).click();
-  await publish(api, { tenant, type: "newest" });
+  await publish(api, tenant, {}, "newest");
   await expect(page.getByRole("button", { name: "Show 1 new delivery" })).toBeVisible();
   await expect(rows).toHaveCount(2);
   await page.getByRole("button", { name: "Show 1 new delivery" }).click();
@@ -222,8 +235,8 @@ test("new rows flow in, but wait while someone is reading, whose rows still upda
 });
 
 test("older pages are reached and left by the URL", async ({ pageAs, api, tenant, receiver }) => {
-  await addEndpoint(api, { tenant, url: (await receiver()).url });
-  await api("POST", "/v1/events/batch", { events: Array(53).fill({ tenant, type: "invoice.paid", data: 1 }) });
+  await addEndpoint(api, { tenant, url: (await receiver()).url, ...NO_RETRIES });
+  await api("POST", "/v1/events/batch", { events: Array(53).fill({ tenant, type: "order.paid", data: 1 }) });
   const page = await pageAs("support");
   await page.goto(`/deliveries?tenant=${tenant}`);
   await page.getByRole("button", { name: "Older" }).click();

@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
+import { addEndpoint, NO_RETRIES, publish } from "./endpoint-helpers";
 import { expect, expectAccessible, test } from "./fixtures";
-import { addEndpoint, attempted, publish, rowsOf } from "./history";
+import { attempted, rowsOf } from "./history";
 
 async function searchFor(page: Page, text: string): Promise<void> {
   await page.keyboard.press("ControlOrMeta+k");
@@ -15,14 +16,15 @@ test('"We never got event X": its id shows each outcome and why, and it is resen
   receiver,
 }) => {
   const shop = await receiver();
-  const add = (path: string, fields = {}) => addEndpoint(api, { tenant, url: `${shop.url}/${path}`, ...fields });
+  const add = (path: string, fields = {}) =>
+    addEndpoint(api, { tenant, url: `${shop.url}/${path}`, ...fields, ...NO_RETRIES });
   await add("all");
-  const orders = await add("orders", { eventTypes: ["order.*"] });
+  const { id: invoices } = await add("invoices", { eventTypes: ["invoice.*"] });
   await add("large", { filter: { total: { $gt: 100 } } });
   await add("paused", { status: "disabled" });
-  const eventId = await publish(api, { tenant, data: { total: 5 } });
+  const eventId = await publish(api, tenant, { total: 5 });
   await add("late");
-  await api("PATCH", `/v1/webhooks/${orders}`, { eventTypes: ["*"] });
+  await api("PATCH", `/v1/webhooks/${invoices}`, { eventTypes: ["*"] });
 
   const page = await pageAs("support");
   await page.goto("/");
@@ -30,26 +32,28 @@ test('"We never got event X": its id shows each outcome and why, and it is resen
   await expect(page).toHaveURL(`/events/${eventId}`);
   const route = (path: string) => page.getByRole("listitem").filter({ hasText: `${shop.url}/${path}` });
   await expect(route("all")).toContainText(/Matched.*Succeeded/);
-  await expect(route("orders")).toContainText("It was subscribed to order.*, which does not cover invoice.paid.");
+  await expect(route("invoices")).toContainText("It was subscribed to invoice.*, which does not cover order.paid.");
   await expect(route("large")).toContainText('did not pass its filter, {"total":{"$gt":100}}');
   await expect(route("paused")).toContainText("It had been disabled by hand");
   await expect(route("late")).toContainText("did not exist yet");
   await expect(route("paused").getByRole("button", { name: "Resend" })).toHaveAccessibleDescription(/Enable it first/);
   await expectAccessible(page);
 
-  await route("orders").getByRole("button", { name: "Resend" }).click();
+  await route("invoices").getByRole("button", { name: "Resend" }).click();
   await expect(page.getByText("Resend queued")).toBeVisible();
-  await expect(route("orders")).toContainText("Succeeded");
+  await expect(route("invoices")).toContainText("Succeeded");
   expect(shop.requests.map(({ path, headers }) => [path, headers["webhook-id"]])).toEqual([
     ["/all", eventId],
-    ["/orders", eventId],
+    ["/invoices", eventId],
   ]);
 });
 
 test("a pasted URL, tenant, reference or id leads to its page", async ({ pageAs, api, tenant, receiver }) => {
   const url = `${(await receiver()).url.replace("//", "//shop:hunter2@")}/in?key=opensesame`;
-  const endpoint = await addEndpoint(api, { tenant, url });
-  const event = await publish(api, { tenant, reference: `order ${tenant}` });
+  const { id: endpoint } = await addEndpoint(api, { tenant, url, ...NO_RETRIES });
+  const event = (
+    await api("POST", "/v1/events", { type: "order.paid", tenant, reference: `order ${tenant}`, data: {} })
+  ).body.id;
   const [delivery] = await attempted(api, tenant, 1);
   const page = await pageAs("support");
   const requested: string[] = [];
@@ -89,12 +93,12 @@ test("a test event keeps its digits and key order, at the receiver and on screen
 }) => {
   const data = '{"z":1,"10":2,"2":3,"id":9007199254740993,"p":1.10}';
   const shop = await receiver();
-  await addEndpoint(api, { tenant, url: shop.url, payloadFormat: "raw" });
+  await addEndpoint(api, { tenant, url: shop.url, payloadFormat: "raw", ...NO_RETRIES });
   const page = await pageAs("operator");
   await page.goto("/events");
   await page.getByRole("button", { name: "Publish a test event" }).click();
   const form = page.getByRole("dialog");
-  await form.getByLabel("Type").fill("invoice.paid");
+  await form.getByLabel("Type").fill("order.paid");
   await form.getByLabel("Tenant").fill(tenant);
   await form.getByLabel("Data").fill('1,"tenant":"other"');
   await form.getByRole("button", { name: "Publish to live" }).click();
@@ -119,8 +123,10 @@ test("markup in a payload, a reference, a reply or a URL stays text", async ({ p
   const shop = await receiver(
     (_, response) => void response.writeHead(500, { "content-type": "text/html" }).end(markup),
   );
-  await addEndpoint(api, { tenant, url: `${shop.url}/<b>in</b>` });
-  const event = await publish(api, { tenant, reference: markup, data: { [markup]: markup } });
+  await addEndpoint(api, { tenant, url: `${shop.url}/<b>in</b>`, ...NO_RETRIES });
+  const event = (
+    await api("POST", "/v1/events", { type: "order.paid", tenant, reference: markup, data: { [markup]: markup } })
+  ).body.id;
   const [delivery] = await attempted(api, tenant, 1);
   const page = await pageAs("support");
 
@@ -141,8 +147,8 @@ test("only an admin erases a payload, after which the event cannot be sent", asy
   tenant,
   receiver,
 }) => {
-  await addEndpoint(api, { tenant, url: (await receiver()).url });
-  const event = await publish(api, { tenant, data: { card: "private" } });
+  await addEndpoint(api, { tenant, url: (await receiver()).url, ...NO_RETRIES });
+  const event = await publish(api, tenant, { card: "private" });
   const operator = await pageAs("operator");
   await operator.goto(`/events?tenant=${tenant}`);
   await expectAccessible(operator);
@@ -163,7 +169,7 @@ test("only an admin erases a payload, after which the event cannot be sent", asy
 
 test("the catalogue is edited, and a test event starts from its example", async ({ pageAs, api, tenant }) => {
   const type = `${tenant}.opened`;
-  await publish(api, { tenant, type });
+  await publish(api, tenant, {}, type);
   const page = await pageAs("operator");
   await page.goto("/event-types");
   await page.getByRole("button", { name: `Edit ${type}` }).click();

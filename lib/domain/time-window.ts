@@ -4,6 +4,8 @@ const HOUR = 3_600;
 const DAY = 86_400;
 const STEPS = [60, 300, 600, 1_800, HOUR, 4 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY];
 const MINUTES_KEPT_MS = 2 * DAY * 1_000;
+/** Past this, adding up minutes would read too many rows. */
+const LONGEST_IN_MINUTES_MS = 6 * HOUR * 1_000;
 
 /** A stretch of time cut into equal buckets. Times are milliseconds since the epoch, and `to` is exclusive. */
 export interface TimeWindow {
@@ -30,7 +32,8 @@ export function rangeSince(firstAt: number | null, now: number): Range {
   return (["15m", "1h", "6h"] as const).find((range) => ageSeconds < RANGE_SECONDS[range] - 60) ?? "24h";
 }
 
-function stepFor(lengthMs: number, maxBuckets: number, shortest: number): number {
+function stepFor(lengthMs: number, maxBuckets: number, minutesKept: boolean): number {
+  const shortest = minutesKept && lengthMs <= LONGEST_IN_MINUTES_MS ? 0 : HOUR;
   const needed = Math.max(lengthMs / 1_000 / maxBuckets, shortest);
   return STEPS.find((step) => step >= needed) ?? Math.ceil(needed / DAY) * DAY;
 }
@@ -38,7 +41,7 @@ function stepFor(lengthMs: number, maxBuckets: number, shortest: number): number
 /** Its last bucket is the one still being filled. */
 export function windowOfRange(range: Range, now: number, maxBuckets: number): TimeWindow {
   const lengthMs = RANGE_SECONDS[range] * 1_000;
-  const stepSeconds = stepFor(lengthMs, maxBuckets, 0);
+  const stepSeconds = stepFor(lengthMs, maxBuckets, true);
   const stepMs = stepSeconds * 1_000;
   const to = (Math.floor(now / stepMs) + 1) * stepMs;
   const from = to - Math.ceil(lengthMs / stepMs) * stepMs;
@@ -47,7 +50,7 @@ export function windowOfRange(range: Range, now: number, maxBuckets: number): Ti
 
 /** Widened to whole buckets. */
 export function windowBetween(from: number, to: number, now: number, maxBuckets: number): TimeWindow {
-  const stepSeconds = stepFor(to - from, maxBuckets, now - from > MINUTES_KEPT_MS ? HOUR : 0);
+  const stepSeconds = stepFor(to - from, maxBuckets, now - from < MINUTES_KEPT_MS);
   const stepMs = stepSeconds * 1_000;
   const start = Math.floor(from / stepMs) * stepMs;
   const end = Math.max(Math.ceil(to / stepMs) * stepMs, start + stepMs);

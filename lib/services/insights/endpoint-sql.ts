@@ -22,13 +22,9 @@ export function visibleEndpoints(actor: Actor): Prisma.Sql {
     WHERE ${visibleSql(actor)} AND deleted_at IS NULL`;
 }
 
-/** Unlike `health`, this and the next name one table, so PostgreSQL passes over the idle majority before it joins. */
+/** Unlike `health`, this names one table, so PostgreSQL passes over the idle majority before it joins. */
 export function failedLately(): Prisma.Sql {
   return Prisma.sql`(failing_since IS NOT NULL OR last_failure_at > ${timestampSql(Date.now() - DEGRADED_FOR_MS)})`;
-}
-
-export function attemptedLately(): Prisma.Sql {
-  return Prisma.sql`(${failedLately()} OR last_success_at > ${timestampSql(Date.now() - DIAGNOSIS_WINDOW_MS)})`;
 }
 
 /** Case is folded in the "C" collation, which is several times quicker over many endpoints. */

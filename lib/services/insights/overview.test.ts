@@ -115,6 +115,21 @@ test("when every host fails alike, it is likely us, also where tenants are not u
   expect(verdict.evidence[1]).toContain(CAUSES.dns.title);
 });
 
+test("an endpoint that was disabled for failing still counts as failing, and a paused one does not", async () => {
+  const hookwell = await instanceForTest();
+  await addEndpoint(hookwell, { tenant: "gone", url: `${receiver.url}/410`, autoDisableAfter: 1 });
+  const paused = await addEndpoint(hookwell, { tenant: "paused", url: `${receiver.url}/500` });
+  await addEndpoint(hookwell, { tenant: "fine", url: `${receiver.url}/200` });
+  for (const tenant of ["gone", "paused", "fine"]) await publishMany(hookwell, { tenant });
+  await hookwell.dispatch();
+  await hookwell.api("PATCH", `/v1/webhooks/${paused.id}`, { status: "disabled" });
+
+  const { verdict, attention } = await getOverview(hookwell.context(), {});
+  expect(attention).toMatchObject([{ tenant: "gone", disabledReason: "auto" }]);
+  expect(verdict.evidence[0]).toBe("Failing for 1 of 2 active customers: gone.");
+  expect((await getOverview(hookwell.context(portalOf("gone")), {})).verdict.kind).toBe("isolated");
+});
+
 describe("the backlog", () => {
   async function overdueByTenMinutes(fields: object = {}) {
     const hookwell = await instanceForTest();

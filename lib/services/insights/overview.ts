@@ -39,7 +39,8 @@ export async function getOverview(ctx: Context, input: z.input<typeof overviewQu
   const shared = { series: toSeries(window, sums), failures, backlog, endpointCounts, attention };
   if (!installation) {
     const { failing, healthy, degraded } = endpointCounts;
-    return { ...shared, workers: null, verdict: judgeForTenant(failing, healthy + degraded) };
+    const givenUp = attention.filter((row) => row.disabledReason === "auto").length;
+    return { ...shared, workers: null, verdict: judgeForTenant(failing + givenUp, healthy + degraded) };
   }
   const [list, spread] = installation;
   const verdict = judge(spread, backlog, list.filter((worker) => worker.alive).length);

@@ -1,27 +1,32 @@
 import type { Db } from "@/lib/db/client";
+import { DIAGNOSIS_WINDOW_MS } from "@/lib/domain/health";
 import type { Spread } from "@/lib/domain/verdict";
 import { type Actor, DEFAULT_TENANT } from "@/lib/schemas/actor";
-import { attemptedLately, visibleEndpoints } from "./endpoint-sql";
+import { visibleEndpoints } from "./endpoint-sql";
 
 const NAMES_SHOWN = 3;
 
-/** How failures are spread over the customers that are being sent to. */
+/** How failures are spread over the customers that were sent to lately. Being disabled for failing counts. */
 export async function readSpread(db: Db, actor: Actor): Promise<Spread> {
+  const since = new Date(Date.now() - DIAGNOSIS_WINDOW_MS);
   const [spread] = await db.$queryRaw<[Spread]>`
     WITH active AS MATERIALIZED (
       SELECT health, last_cause, failing_since,
         CASE tenant WHEN ${DEFAULT_TENANT} THEN split_part(split_part(url, '/', 3), '@', -1) COLLATE "C" ELSE tenant END
           AS customer
-      ${visibleEndpoints(actor)} AND status = 'enabled' AND ${attemptedLately()}
+      ${visibleEndpoints(actor)} AND disabled_reason IS DISTINCT FROM 'manual'
+        AND (last_failure_at > ${since} OR last_success_at > ${since})
     ),
-    failing AS (SELECT customer, min(failing_since) AS since FROM active WHERE health = 'failing' GROUP BY customer)
+    failing AS (
+      SELECT customer, min(failing_since) AS since FROM active WHERE failing_since IS NOT NULL GROUP BY customer
+    )
     SELECT
       (SELECT count(DISTINCT customer)::int FROM active) AS active,
       (SELECT count(*)::int FROM active WHERE health = 'degraded') AS degraded,
       (SELECT count(*)::int FROM failing) AS failing,
       ARRAY(SELECT customer FROM failing ORDER BY since, customer LIMIT ${NAMES_SHOWN}) AS names,
       (SELECT json_build_object('cause', last_cause, 'customers', count(DISTINCT customer))
-       FROM active WHERE health = 'failing' AND last_cause IS NOT NULL
+       FROM active WHERE failing_since IS NOT NULL AND last_cause IS NOT NULL
        GROUP BY last_cause ORDER BY count(DISTINCT customer) DESC LIMIT 1) AS commonest`;
   return spread;
 }
