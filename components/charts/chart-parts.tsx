@@ -19,6 +19,16 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const DAY = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 const DAY_AND_CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const TWO_DAYS_SECONDS = 172_800;
+const TICK_MINUTES = [1, 2, 5, 10, 30, 60, 120, 240, 480];
+const MOST_TICKS = 8;
+
+/** The buckets to label: each day's first, or else those that start at a round time. */
+function roundTimes({ buckets, stepSeconds }: Series, days: boolean): number[] {
+  const starts = buckets.map((bucket) => bucket.at);
+  if (days) return starts.filter((at) => DAY.format(at) !== DAY.format(at - stepSeconds * 1_000));
+  const choices = TICK_MINUTES.map((minutes) => starts.filter((at) => at % (minutes * 60_000) === 0));
+  return choices.find((ticks) => ticks.length <= MOST_TICKS) ?? starts;
+}
 
 function Swatch({ color }: { color: string }): ReactNode {
   return <span className="size-2 shrink-0 rounded-xs" style={{ background: color }} />;
@@ -69,9 +79,6 @@ interface AxesProps {
 export function TimeAxes({ series, measures, formatTick, formatValue }: AxesProps): ReactNode {
   const { buckets, stepSeconds, total } = series;
   const days = buckets.length * stepSeconds > TWO_DAYS_SECONDS;
-  const firstOfEachDay = buckets
-    .map((bucket) => bucket.at)
-    .filter((at) => DAY.format(at) !== DAY.format(at - stepSeconds * 1_000));
 
   function details({ label }: { label?: string | number }): ReactNode {
     const bucket = buckets.find(({ at }) => at === label);
@@ -97,7 +104,7 @@ export function TimeAxes({ series, measures, formatTick, formatValue }: AxesProp
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
       <XAxis
         dataKey="at"
-        ticks={days ? firstOfEachDay : undefined}
+        ticks={roundTimes(series, days)}
         tickFormatter={(at: number) => (days ? DAY : CLOCK).format(at)}
         tick={TICK}
         tickLine={false}
@@ -110,6 +117,7 @@ export function TimeAxes({ series, measures, formatTick, formatValue }: AxesProp
         tickFormatter={(value: number) => (total.successRate === null ? "" : formatTick(value).replace(" ", "\u00a0"))}
         tick={TICK}
         tickCount={4}
+        interval={0}
         niceTicks="snap125"
         tickLine={false}
         axisLine={false}

@@ -8,7 +8,7 @@ import { CHART_MARGIN, ChartFrame, FILL_FRAME, Legend, type Measure, TimeAxes } 
 
 const MEASURES: Measure[] = [
   { key: "averageMs", label: "Average", color: "var(--color-accent-fill)" },
-  { key: "slowestMs", label: "Slowest", color: "var(--color-line-strong)" },
+  { key: "slowestMs", label: "Slowest", color: "var(--color-muted)" },
 ];
 
 export function LatencyChart({ series, className }: { series: Series; className?: string }): ReactNode {

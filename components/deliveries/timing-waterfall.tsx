@@ -45,7 +45,7 @@ export function TimingWaterfall({ timings, durationMs, failed }: Props): ReactNo
                   />
                 )}
               </span>
-              <span className={cn("w-26 text-right tabular-nums", ms === null && "text-muted")}>
+              <span className={cn("text-right tabular-nums", failed ? "w-26" : "w-12", ms === null && "text-muted")}>
                 {key === stoppedIn && <span className="text-bad">stopped, </span>}
                 {ms === null ? "–" : formatDuration(ms, 2)}
               </span>

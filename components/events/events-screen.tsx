@@ -26,9 +26,12 @@ const COLUMNS = [
     id: "type",
     header: "Type",
     cell: ({ row }) => (
-      <Link href={`/events/${row.id}`} tabIndex={-1} className="font-mono text-xs hover:underline">
-        {row.original.type}
-      </Link>
+      <>
+        <Link href={`/events/${row.id}`} tabIndex={-1} className="font-mono text-xs hover:underline">
+          {row.original.type}
+        </Link>
+        <span className="block truncate text-xs text-muted @lg:hidden">{row.original.tenant}</span>
+      </>
     ),
   }),
   column.display({ id: "tenant", header: "Tenant", cell: ({ row }) => row.original.tenant, meta: { from: "sm" } }),

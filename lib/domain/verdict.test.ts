@@ -4,9 +4,15 @@ import { judge, type Spread } from "./verdict";
 
 const EMPTY: Backlog = { count: 0, capped: false, overdueSeconds: null, unattendedSeconds: null };
 
-function spread(active: number, failing: number, alike: number): Spread {
+function spread(active: number, failing: number, alike: number, working = active - failing): Spread {
   const commonest = failing > 0 ? { cause: "dns" as const, customers: alike } : null;
-  return { active, failing, commonest, degraded: 0, names: ["a", "b", "c"].slice(0, failing) };
+  return {
+    active,
+    failing,
+    commonest,
+    endpoints: { failing, working, degraded: 0 },
+    names: ["a", "b", "c"].slice(0, failing),
+  };
 }
 
 test.each([
@@ -16,6 +22,7 @@ test.each([
   ["both of two fail, which may be chance", spread(2, 2, 2), "isolated"],
   ["half fail, each in its own way", spread(10, 5, 1), "isolated"],
   ["three of a thousand fail alike", spread(1_000, 3, 3), "isolated"],
+  ["nearly all have one broken endpoint among good ones", spread(10, 9, 2, 20), "isolated"],
   ["half fail alike", spread(10, 5, 5), "widespread"],
   ["nearly all fail, in different ways", spread(10, 9, 2), "widespread"],
 ])("%s", (_, given, kind) => {

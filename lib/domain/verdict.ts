@@ -10,14 +10,14 @@ export interface Spread {
   names: string[];
   /** The cause that the most failing customers have in common. */
   commonest: { cause: Cause; customers: number } | null;
-  /** Endpoints with failures among their successes. */
-  degraded: number;
+  endpoints: { failing: number; working: number; degraded: number };
 }
 
 /** Long enough for a dead worker's endpoints to be taken over, and for a scheduler's next call of the worker route. */
 const PATIENCE_SECONDS = 90;
 /** Fewer than this can fail at once by coincidence. */
 const MANY = 3;
+const NEARLY_ALL = 0.8;
 
 const count = (n: number, noun: string) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
 const minutes = (seconds: number) => count(Math.round(seconds / 60), "minute");
@@ -26,9 +26,12 @@ export function keepingUp(backlog: Backlog): boolean {
   return (backlog.unattendedSeconds ?? 0) < PATIENCE_SECONDS;
 }
 
-function isWidespread({ active, failing, commonest }: Spread): boolean {
+function isWidespread({ active, failing, commonest, endpoints }: Spread): boolean {
   const alike = commonest?.customers ?? 0;
-  return (failing >= MANY && failing >= active * 0.8) || (alike >= MANY && alike >= active / 2);
+  // Most customers may each have one broken endpoint among good ones, which says nothing about us.
+  const nearlyAll =
+    failing >= active * NEARLY_ALL && endpoints.failing >= (endpoints.failing + endpoints.working) * NEARLY_ALL;
+  return (failing >= MANY && nearlyAll) || (alike >= MANY && alike >= active / 2);
 }
 
 function queueEvidence(backlog: Backlog, workers: number): string {
@@ -55,13 +58,14 @@ export function judge(spread: Spread, backlog: Backlog, workers: number): Verdic
     const cure = workers === 0 ? "No worker is running: start one, or call the worker route." : "Add a worker.";
     return { kind: "behind", title: "It is us: sending is behind", evidence: [late, cure] };
   }
+  const { working, degraded } = spread.endpoints;
   const queue = queueEvidence(backlog, workers);
   if (spread.active === 0) {
     return { kind: "quiet", title: "Nothing has been sent lately", evidence: [queue] };
   }
   if (spread.failing === 0) {
     const evidence = [`${count(spread.active, "customer")} active, none failing.`];
-    if (spread.degraded > 0) evidence.push(`Some attempts fail at ${count(spread.degraded, "endpoint")}.`);
+    if (degraded > 0) evidence.push(`Some attempts fail at ${count(degraded, "endpoint")}.`);
     return { kind: "clear", title: "Deliveries are getting through", evidence: [...evidence, queue] };
   }
   if (isWidespread(spread)) {
@@ -69,12 +73,11 @@ export function judge(spread: Spread, backlog: Backlog, workers: number): Verdic
     const evidence = [...spreadEvidence(spread), cure];
     return { kind: "widespread", title: "Likely us: most customers are failing", evidence };
   }
-  const others = spread.active - spread.failing;
   const title =
-    others === 0
+    working === 0
       ? "Too few customers are active to tell"
       : `Not us: failures are confined to ${count(spread.failing, "customer")}`;
-  const rest = others === 0 ? [] : [`Deliveries reach ${count(others, "other customer")}.`];
+  const rest = working === 0 ? [] : [`Deliveries reach ${count(working, "other endpoint")}.`];
   return { kind: "isolated", title, evidence: [...spreadEvidence(spread), ...rest, queue] };
 }
 

@@ -47,6 +47,7 @@ describe("with three customers and an alert destination", () => {
     expect(overview.endpointCounts).toEqual({ healthy: 1, degraded: 0, failing: 2, disabled: 0, idle: 0 });
     expect(overview.verdict.title).toBe("Not us: failures are confined to 2 customers");
     expect(overview.verdict.evidence[0]).toBe("Failing for 2 of 3 active customers: globex, initech.");
+    expect(overview.verdict.evidence).toContain("Deliveries reach 1 other endpoint.");
     expect(JSON.stringify(overview)).not.toMatch(/_system|auth_rejected/);
   });
 

@@ -22,7 +22,8 @@ export async function readSpread(db: Db, actor: Actor): Promise<Spread> {
     )
     SELECT
       (SELECT count(DISTINCT customer)::int FROM active) AS active,
-      (SELECT count(*)::int FROM active WHERE health = 'degraded') AS degraded,
+      (SELECT json_build_object('failing', count(failing_since), 'working', count(*) - count(failing_since),
+         'degraded', count(*) FILTER (WHERE health = 'degraded')) FROM active) AS endpoints,
       (SELECT count(*)::int FROM failing) AS failing,
       ARRAY(SELECT customer FROM failing ORDER BY since, customer LIMIT ${NAMES_SHOWN}) AS names,
       (SELECT json_build_object('cause', last_cause, 'customers', count(DISTINCT customer))
