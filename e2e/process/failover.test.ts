@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, vi } from "vitest";
+import type { Command } from "../support/process";
 import { deliveries, eventually, gate, numbersReceived, publishNumbered, statuses } from "../support/sending";
 import { received, test } from "./fleet";
 
@@ -75,6 +76,23 @@ describe.concurrent("when a worker", () => {
     expect(numbersReceived(receiver).sort((a, b) => a - b)).toEqual([...Array(200).keys()]);
   });
 
+  test("looks dead only because the database was away for all, it keeps its lanes and results", async ({ fleet }) => {
+    const { handler, open } = gate();
+    const receiver = await fleet.subscribe(handler);
+    const link = await fleet.link();
+    await Promise.all([fleet.worker(link), fleet.worker(link)]);
+    await publishNumbered(fleet.api, 3);
+    await received(receiver, 3);
+    link.silence();
+    open(200);
+    const alive = "SELECT FROM worker WHERE seen_at > now() - interval '16 s'";
+    await eventually(async () => expect((await fleet.instance.runtime.pool.query(alive)).rows).toEqual([]));
+
+    link.mend();
+    await fleet.drained();
+    expect(receiver.requests).toHaveLength(3);
+  });
+
   test("gets SIGTERM, it records the attempts in flight, gives back the rest and exits 0", async ({ fleet }) => {
     const { handler, open } = gate();
     const receiver = await fleet.subscribe(handler, { maxConcurrency: 3 });
@@ -106,9 +124,10 @@ describe.concurrent("when a worker", () => {
   });
 
   test("comes or goes, the lanes are shared out again and nothing is sent twice", async ({ fleet }) => {
-    const receivers = await Promise.all(Array.from({ length: 6 }, () => fleet.subscribe()));
+    const receivers = [];
+    for (let i = 0; i < 6; i++) receivers.push(await fleet.subscribe());
     let published = 0;
-    const expectShares = (workers: Parameters<typeof fleet.lanesOf>[0][], shares: number[]) =>
+    const expectShares = (workers: Command[], shares: number[]) =>
       eventually(async () => {
         await publishNumbered(fleet.api, 1, published++);
         expect(await Promise.all(workers.map((worker) => fleet.lanesOf(worker)))).toEqual(shares);

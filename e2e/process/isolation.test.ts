@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
+import { newId } from "@/lib/platform/ids";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { startInstance } from "../support/instance";
 import { startReceiver } from "../support/receiver";
@@ -10,12 +11,24 @@ import { type Fleet, received, test } from "./fleet";
 
 const CROWD = 1_000;
 
-/** Subscribes a thousand endpoints to `crowd`. */
+const COPY_ENDPOINT = `
+  WITH copies AS (
+    INSERT INTO endpoint
+    SELECT copy.* FROM endpoint model, json_array_elements($1) change, json_populate_record(model, change) copy
+    RETURNING id
+  ),
+  lanes AS (INSERT INTO lane (endpoint_id) SELECT id FROM copies)
+  INSERT INTO endpoint_health (endpoint_id) SELECT id FROM copies`;
+
+/** Subscribes a thousand endpoints to `crowd`: one through the API, and copies of it with other URLs. */
 async function gatherCrowd(fleet: Fleet, urlOf: (i: number) => string): Promise<void> {
-  for (let i = 0; i < CROWD; i++) {
-    const fields = { url: urlOf(i), eventTypes: ["crowd"], timeoutSeconds: 30 };
-    expect((await fleet.api("POST", "/v1/webhooks", fields)).status).toBe(201);
-  }
+  const { pool, cipher } = fleet.instance.runtime;
+  await fleet.api("POST", "/v1/webhooks", { url: urlOf(0), eventTypes: ["crowd"], timeoutSeconds: 30 });
+  const copies = Array.from({ length: CROWD - 1 }, (_, i) => ({
+    id: newId("wh"),
+    sealed_url: cipher.seal(urlOf(i + 1)),
+  }));
+  await pool.query(COPY_ENDPOINT, [JSON.stringify(copies)]);
 }
 
 /** Resolves once 50 events have reached a healthy endpoint. Until then, none of the crowd's attempts may have ended. */
@@ -35,7 +48,7 @@ async function expectHealthyToFlow(fleet: Fleet, crowdIsStuck: () => void): Prom
   crowdIsStuck();
 }
 
-describe.concurrent("a healthy endpoint's deliveries flow", { timeout: 240_000 }, () => {
+describe.concurrent("a healthy endpoint's deliveries flow", () => {
   test("past 1,000 hanging endpoints", async ({ fleet }) => {
     const hanging = await startReceiver(() => {});
     fleet.defer(hanging.close);

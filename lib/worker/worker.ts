@@ -1,12 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Runtime } from "@/lib/services/context";
 import { Alarm } from "./alarm";
+import { watchBusyConnections } from "./busy-connections";
 import { CHORES } from "./chores";
 import { Dispatcher, type Tally } from "./dispatcher";
 import { createTroubleLog } from "./trouble-log";
 
+/** A step of upkeep that outlasts the dispatcher by this long is waiting on a silent database. It is safe to cut short. */
+const UPKEEP_PATIENCE_MS = 5_000;
+
 /** Dispatches and does the upkeep until it is stopped. */
 export function startWorker(runtime: Runtime, kind: "serve" | "worker"): { stop(): Promise<void> } {
+  const hangUp = watchBusyConnections(runtime.pool);
   const dispatcher = new Dispatcher(runtime, kind);
   const trouble = createTroubleLog(runtime.log, "Upkeep");
   let stopping = false;
@@ -24,7 +29,10 @@ export function startWorker(runtime: Runtime, kind: "serve" | "worker"): { stop(
     async stop() {
       stopping = true;
       for (const { alarm } of jobs) alarm.ring();
-      await Promise.all([dispatcher.stop(), ...jobs.map(({ done }) => done)]);
+      await dispatcher.stop();
+      const patience = setTimeout(hangUp, UPKEEP_PATIENCE_MS);
+      await Promise.all(jobs.map(({ done }) => done));
+      clearTimeout(patience);
     },
   };
 }
