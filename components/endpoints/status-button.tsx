@@ -11,9 +11,16 @@ interface Props extends Pick<ButtonProps, "size" | "variant" | "className"> {
   endpoint: Pick<Endpoint, "id" | "status" | "description" | "url">;
 }
 
+const OUTCOMES = {
+  enabled: "is enabled. Events it missed are sent only if you recover them.",
+  disabled: "is disabled.",
+};
+
 /** Each button sets a value, so a page that is out of date cannot flip the endpoint the wrong way. */
 export function StatusButton({ endpoint, ...look }: Props): ReactNode {
-  const change = useAct(changeEndpoint, { success: (changed) => `${endpointName(changed)} is ${changed.status}` });
+  const change = useAct(changeEndpoint, {
+    success: (changed) => `${endpointName(changed)} ${OUTCOMES[changed.status]}`,
+  });
   const set = (status: Endpoint["status"]) => change.run({ id: endpoint.id, changes: { status } });
   if (endpoint.status === "disabled") {
     return (

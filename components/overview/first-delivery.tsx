@@ -54,12 +54,12 @@ export function FirstDelivery({ steps, onLeave }: Props): ReactNode {
   const endpoint = steps.endpoint ?? add.data ?? null;
   const delivered = steps.delivery?.status === "succeeded";
   const leave = (
-    <Button variant={delivered ? "primary" : "ghost"} onClick={onLeave}>
+    <Button variant={delivered ? "primary" : "secondary"} onClick={onLeave}>
       {delivered ? "Go to the overview" : "Skip this guide"}
     </Button>
   );
   return (
-    <div className="mx-auto max-w-2xl lg:pt-4">
+    <div className="mx-auto max-w-3xl lg:pt-4">
       <Page
         title="Your first delivery"
         description="From nothing to a signed webhook in about a minute."

@@ -20,7 +20,7 @@ export function Shell({ children }: { children: ReactNode }): ReactNode {
             Skip to content
           </a>
           <div className="grid grid-cols-[1fr_minmax(0,auto)] items-center gap-2 p-3 lg:grid-cols-1">
-            <Link href="/" className="flex w-fit px-1 lg:py-2">
+            <Link href="/" className="flex h-8 w-fit px-1 lg:h-10">
               <Logo />
             </Link>
             <div className="max-lg:mr-10">

@@ -19,9 +19,9 @@ export function Page({ title, badge, description, actions, back, children }: Pag
     <div className="grid grid-cols-1 gap-4">
       <header className="grid grid-cols-1 gap-1 pb-1">
         {back && (
-          <Link href={back.href} className="-ml-1 flex w-fit items-center gap-0.5 text-muted hover:text-ink">
-            <ChevronLeft className="size-4" />
-            {back.label}
+          <Link href={back.href} className="-ml-1 flex w-fit max-w-full items-center gap-0.5 text-muted hover:text-ink">
+            <ChevronLeft className="size-4 shrink-0" />
+            <span className="truncate">{back.label}</span>
           </Link>
         )}
         <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3">

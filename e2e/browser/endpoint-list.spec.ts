@@ -10,7 +10,7 @@ test("endpoints are filtered, pinged, disabled and enabled in place", async ({ p
   const page = await pageAs("support");
   await page.goto(`/endpoints?tenant=${tenant}`);
   const rows = page.getByRole("table", { name: "Endpoints" }).locator("tbody tr");
-  await expect(rows).toHaveText([/Storefront.*Healthy.*100%/, /Ledger.*Failing.*\b0%/]);
+  await expect(rows).toHaveText([/Storefront.*Healthy.*100%/, /Ledger.*Failing.*\D0%/]);
   await expectAccessible(page);
 
   await page.getByRole("radio", { name: "Failing 1" }).click();

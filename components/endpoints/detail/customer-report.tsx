@@ -31,7 +31,7 @@ export function CustomerReport({ id }: { id: string }): ReactNode {
       wide
       trigger={<Button icon={<FileText />}>Customer report</Button>}
       title="Customer report"
-      description="Ready to paste into a ticket. Placeholders stand for secrets."
+      description="Ready to paste into a ticket. Placeholders stand for secrets. Its command may carry one event's data."
     >
       <Report id={id} />
     </Dialog>

@@ -31,7 +31,8 @@ export function DiagnosisPanel({ endpoint, diagnosis, onRecover }: Props): React
   const { health, findings, changes, lastSuccessAt } = diagnosis;
   const lead = findings.find(({ ongoing }) => ongoing);
   const { tone, icon } = lead && health === "healthy" ? WARNING : HEALTH_LOOKS[health];
-  const outage = endpoint.failingSince && lastSuccessAt && findings.find(({ cause }) => isFailure(cause));
+  const compared = changes.length > 0 || (endpoint.failingSince && lastSuccessAt);
+  const outage = compared && findings.find(({ cause }) => isFailure(cause));
   const body = (finding: Diagnosis["findings"][number]) => (
     <FindingBody
       endpointId={endpoint.id}
@@ -46,7 +47,7 @@ export function DiagnosisPanel({ endpoint, diagnosis, onRecover }: Props): React
         <div className="flex flex-wrap items-start justify-between gap-3">
           <Headline tone={tone} icon={icon} title={lead?.title ?? WITHOUT_FINDING[health]}>
             <p className={FACTS_IN_A_LINE}>
-              {lead && <FindingSpan finding={lead} />}
+              {lead && <FindingSpan finding={lead} failingSince={endpoint.failingSince} />}
               <span>
                 {lastSuccessAt ? (
                   <>

@@ -9,6 +9,9 @@ import { type Cause, causeSchema } from "@/lib/schemas/attempt";
 import type { Change, Finding, FindingCause } from "@/lib/schemas/diagnosis";
 import { Evidence, Fix } from "../explanation";
 
+/** Requests overlap, so an outage's first failures can be mixed with its last successes. */
+const SAME_OUTAGE_MS = 60_000;
+
 /** The causes that our side of the connection can mend, and what the button to the form says. */
 const EDITS: Partial<Record<FindingCause, string>> = {
   dns: "Edit the URL",
@@ -25,9 +28,16 @@ export function isFailure(cause: FindingCause): cause is Cause {
   return causeSchema.safeParse(cause).success;
 }
 
-export function FindingSpan({ finding }: { finding: Finding }): ReactNode {
+/** A cause that came, went and came back is dated from `failingSince`, the start of the present outage. */
+export function FindingSpan({ finding, failingSince }: { finding: Finding; failingSince?: string | null }): ReactNode {
   const { cause, count, ongoing, firstSeenAt, lastSeenAt } = finding;
-  const seenAt = ongoing ? firstSeenAt : lastSeenAt;
+  const recurred =
+    isFailure(cause) &&
+    failingSince &&
+    firstSeenAt &&
+    Date.parse(failingSince) - Date.parse(firstSeenAt) > SAME_OUTAGE_MS;
+  const beganAt = recurred ? failingSince : firstSeenAt;
+  const seenAt = ongoing ? beganAt : lastSeenAt;
   return (
     <>
       {seenAt && (
@@ -35,18 +45,23 @@ export function FindingSpan({ finding }: { finding: Finding }): ReactNode {
           {ongoing ? "Began" : "Last seen"} <Time at={seenAt} />
         </span>
       )}
-      {isFailure(cause) && <span>{plural(count, "failed attempt")}</span>}
+      {isFailure(cause) && (
+        <span>
+          {plural(count, "failed attempt")}
+          {recurred && (
+            <>
+              , the first <Time at={firstSeenAt} />
+            </>
+          )}
+        </span>
+      )}
     </>
   );
 }
 
 function Changes({ changes }: { changes: Change[] }): ReactNode {
   if (changes.length === 0) {
-    return (
-      <p className="text-muted">
-        Nothing that shows from here: the URL, secret, headers, address and certificate are the same.
-      </p>
-    );
+    return <p className="text-muted">No change was seen in the URL, secret, headers, address or certificate.</p>;
   }
   return (
     <ul className="grid gap-2 wrap-anywhere">
@@ -109,6 +124,12 @@ export function FindingBody({ endpointId, finding, changes, onRecover }: Props):
             <Button variant="primary" onClick={onRecover}>
               Enable and recover
             </Button>
+          )}
+          {isFailure(cause) && !finding.ongoing && <Button onClick={onRecover}>Recover what failed</Button>}
+          {(cause === "secret_rotated" || cause === "auth_rejected") && (
+            <ButtonLink href={`/endpoints/${endpointId}?tab=secret`} scroll={false} disabledReason={denied}>
+              Go to the secret
+            </ButtonLink>
           )}
           {EDITS[cause] && !suggestedUrl && (
             <ButtonLink href={`/endpoints/${endpointId}/edit`} disabledReason={denied}>
