@@ -12,6 +12,7 @@ import type { Context } from "../context";
 import { type EndpointRow, findEndpoint } from "../endpoints/find";
 import { storedSecrets } from "../endpoints/target";
 import { validate } from "../validate";
+import { namedFor } from "./named-for";
 import { readSharedOutage } from "./shared-outage";
 import { standstill } from "./standstill";
 import { readSamples, readTotals } from "./totals";
@@ -35,7 +36,7 @@ export async function diagnoseEndpoint(
   const [totals, outage, stopped, changes] = await Promise.all([
     readTotals(db, id, since),
     readSharedOutage(ctx, endpoint),
-    standstill(db, endpoint, asked ?? dayAgo, now),
+    standstill(ctx, endpoint, asked ?? dayAgo, now),
     readChanges(db, endpoint, success),
   ]);
   const samples = await readSamples(db, totals);
@@ -49,7 +50,7 @@ export async function diagnoseEndpoint(
       slowResponses(totals, endpoint.timeoutSeconds),
       certificateExpiring([...samples.values(), ...(success ? [success] : [])], now),
     ]),
-    changes,
+    changes: changes.map((change) => ({ ...change, by: change.by && namedFor(ctx.actor, change.by) })),
   };
 }
 

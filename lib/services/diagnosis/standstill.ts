@@ -6,8 +6,10 @@ import { matchesType } from "@/lib/domain/matching";
 import { idFloor, idTime } from "@/lib/platform/ids";
 import type { StoredAttempt } from "@/lib/schemas/attempt";
 import type { Finding } from "@/lib/schemas/diagnosis";
+import type { Context } from "../context";
 import type { EndpointRow } from "../endpoints/find";
 import { firstDeliveries } from "./first-deliveries";
+import { namedFor } from "./named-for";
 import { countEvents, publishedTypes } from "./published";
 
 /** An event's id may be a little older than the change that it was routed by. */
@@ -15,8 +17,9 @@ const CLOCK_MARGIN_MS = 5_000;
 const MOST_NOTES_READ = 1_000;
 
 /** Why nothing is being delivered to an endpoint, if that is so. */
-export async function standstill(db: Db, endpoint: EndpointRow, since: Date, now: Date): Promise<Finding | null> {
-  if (endpoint.status === "disabled") return disabled(db, endpoint, now);
+export async function standstill(ctx: Context, endpoint: EndpointRow, since: Date, now: Date): Promise<Finding | null> {
+  if (endpoint.status === "disabled") return disabled(ctx, endpoint, now);
+  const { db } = ctx.runtime;
   const head = await db.queuedDelivery.findFirst({
     where: { endpointId: { gte: endpoint.id, lte: endpoint.id } },
     orderBy: [{ endpointId: "asc" }, { seq: "asc" }],
@@ -39,12 +42,12 @@ function latestChange(db: Db, endpointId: string, fields: string[]): Promise<End
   });
 }
 
-async function disabled(db: Db, endpoint: EndpointRow, now: Date): Promise<Finding> {
+async function disabled({ runtime: { db }, actor }: Context, endpoint: EndpointRow, now: Date): Promise<Finding> {
   const [change, types] = await Promise.all([latestChange(db, endpoint.id, ["status"]), publishedTypes(db, endpoint)]);
   const subscribed = types.filter(({ type }) => matchesType(endpoint.eventTypes, type));
   const facts = {
     automatic: endpoint.disabledReason === "auto",
-    by: change.actorLabel,
+    by: namedFor(actor, change.actorLabel),
     at: change.createdAt,
     consecutiveFailures: endpoint.health?.consecutiveFailures ?? 0,
     missed: await countEvents(db, subscribed, new Date(+change.createdAt - CLOCK_MARGIN_MS), change.version),
