@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { AttemptsChart } from "@/components/charts/attempts-chart";
 import { LatencyChart } from "@/components/charts/latency-chart";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatDuration, formatPercent } from "@/components/ui/format";
+import { formatCount, formatDuration, formatPercent, plural } from "@/components/ui/format";
 import { useNavigate } from "@/components/ui/link";
 import { Stat, Stats } from "@/components/ui/stats";
 import { RANGE_LABELS, type Series } from "@/lib/schemas/insights";
@@ -32,7 +32,11 @@ export function Traffic({ series, webhookId, children }: Props): ReactNode {
         <Stat
           label="Success rate"
           value={successRate === null ? "–" : formatPercent(successRate)}
-          note={`${formatCount(failed)} of ${formatCount(succeeded + failed)} attempts failed`}
+          note={
+            successRate === null
+              ? "No attempts"
+              : `${formatCount(failed)} of ${plural(succeeded + failed, "attempt")} failed`
+          }
         />
         <Stat
           label="Average response"

@@ -30,7 +30,7 @@ interface Props {
 export function DiagnosisPanel({ endpoint, diagnosis, onRecover }: Props): ReactNode {
   const { health, findings, changes, lastSuccessAt } = diagnosis;
   const lead = findings.find(({ ongoing }) => ongoing);
-  const { tone, icon } = lead && health === "healthy" ? WARNING : HEALTH_LOOKS[health];
+  const { tone, icon } = lead && (health === "healthy" || health === "idle") ? WARNING : HEALTH_LOOKS[health];
   const compared = changes.length > 0 || (endpoint.failingSince && lastSuccessAt);
   const outage = compared && findings.find(({ cause }) => isFailure(cause));
   const body = (finding: Diagnosis["findings"][number]) => (

@@ -41,18 +41,18 @@ const COLUMNS = [
     header: "Endpoint",
     cell: ({ row: { original: row } }) => (
       <div className="py-0.5">
-        <Link href={`/endpoints/${row.id}`} className="block truncate font-medium -outline-offset-2">
-          {endpointName(row)}
-        </Link>
+        <p className="flex items-baseline gap-2">
+          <Link href={`/endpoints/${row.id}`} className="truncate font-medium -outline-offset-2">
+            {" "}
+            {endpointName(row)}{" "}
+          </Link>
+          <span className="max-w-1/3 shrink-0 truncate text-xs text-muted @4xl:hidden">{row.tenant}</span>
+        </p>
         <p title={row.url} className="truncate font-mono text-xs text-muted">
           {row.url}
         </p>
         <div className="mt-1 flex items-center justify-between @2xl:hidden">
-          <span className="flex min-w-0 items-center gap-2 text-xs text-muted">
-            <HealthBadge health={row.health} />
-            <span className="truncate">{row.tenant}</span>
-          </span>{" "}
-          <RowActions row={row} />
+          <HealthBadge health={row.health} /> <RowActions row={row} />
         </div>
       </div>
     ),
