@@ -4,9 +4,10 @@ import { runChaos } from "./run";
 
 describe.concurrent("a short chaos run", { timeout: 300_000 }, () => {
   test("loses nothing through every kind of fault", async ({ expect }) => {
-    const report = await runChaos({ seed: 1, events: 3_000, faults: FAULT_KINDS.length });
-    expect(report).toMatchObject({ accepted: 3_000, violations: [] });
-    expect(report.succeeded).toBeGreaterThan(3_000);
+    // This seed deals the kills and the long freeze early, so the other faults fill the wait for their take-overs.
+    const report = await runChaos({ seed: 1351, events: 6_000, faults: FAULT_KINDS.length });
+    expect(report).toMatchObject({ accepted: 6_000, violations: [] });
+    expect(report.succeeded).toBeGreaterThan(6_000);
     expect(report.failed).toBeGreaterThan(0);
   });
 
