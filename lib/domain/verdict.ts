@@ -51,6 +51,10 @@ function spreadEvidence({ active, failing, names, commonest }: Spread): string[]
   return evidence;
 }
 
+function stillWorking(endpoints: number): string[] {
+  return endpoints === 0 ? [] : [`Deliveries reach ${count(endpoints, "other endpoint")}.`];
+}
+
 /** Whether failures are some customers' or everybody's, and whether workers keep up. */
 export function judge(spread: Spread, backlog: Backlog, workers: number): Verdict {
   if (!keepingUp(backlog)) {
@@ -77,17 +81,13 @@ export function judge(spread: Spread, backlog: Backlog, workers: number): Verdic
     working === 0
       ? "Too few customers are active to tell"
       : `Not us: failures are confined to ${count(spread.failing, "customer")}`;
-  const rest = working === 0 ? [] : [`Deliveries reach ${count(working, "other endpoint")}.`];
-  return { kind: "isolated", title, evidence: [...spreadEvidence(spread), ...rest, queue] };
+  return { kind: "isolated", title, evidence: [...spreadEvidence(spread), ...stillWorking(working), queue] };
 }
 
 /** A tenant is told of its own endpoints, and nothing of other tenants or of the workers. */
 export function judgeForTenant(failing: number, working: number): Verdict {
   if (failing > 0) {
-    const evidence = [
-      `Deliveries reach ${count(working, "other endpoint")}.`,
-      "Open one to see the cause and the fix.",
-    ];
+    const evidence = [...stillWorking(working), "Open one to see the cause and the fix."];
     return { kind: "isolated", title: `Deliveries are failing at ${count(failing, "endpoint")}`, evidence };
   }
   if (working === 0) return { kind: "quiet", title: "Nothing has been sent lately", evidence: [] };
