@@ -33,6 +33,10 @@ test("with no working customer to compare with, it does not claim to be innocent
   expect(judge(spread(1, 1, 1), EMPTY, 1).title).toBe("Too few customers are active to tell");
 });
 
+test("failures are not called confined when most customers have one", () => {
+  expect(judge(spread(7, 6, 2, 5), EMPTY, 1).title).toBe("Likely not us: customers are failing for different reasons");
+});
+
 test("work that no worker takes is ours, and a slow receiver's queue is not", () => {
   const slow = { ...EMPTY, count: 5, overdueSeconds: 600 };
   expect(judge(spread(9, 0, 0), slow, 1).kind).toBe("clear");

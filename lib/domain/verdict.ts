@@ -51,6 +51,12 @@ function spreadEvidence({ active, failing, names, commonest }: Spread): string[]
   return evidence;
 }
 
+function isolatedTitle({ active, failing, endpoints }: Spread): string {
+  if (endpoints.working === 0) return "Too few customers are active to tell";
+  if (failing >= MANY && failing > active / 2) return "Likely not us: customers are failing for different reasons";
+  return `Not us: failures are confined to ${count(failing, "customer")}`;
+}
+
 function stillWorking(endpoints: number): string[] {
   return endpoints === 0 ? [] : [`Deliveries reach ${count(endpoints, "other endpoint")}.`];
 }
@@ -77,11 +83,8 @@ export function judge(spread: Spread, backlog: Backlog, workers: number): Verdic
     const evidence = [...spreadEvidence(spread), cure];
     return { kind: "widespread", title: "Likely us: most customers are failing", evidence };
   }
-  const title =
-    working === 0
-      ? "Too few customers are active to tell"
-      : `Not us: failures are confined to ${count(spread.failing, "customer")}`;
-  return { kind: "isolated", title, evidence: [...spreadEvidence(spread), ...stillWorking(working), queue] };
+  const evidence = [...spreadEvidence(spread), ...stillWorking(working), queue];
+  return { kind: "isolated", title: isolatedTitle(spread), evidence };
 }
 
 /** A tenant is told of its own endpoints, and nothing of other tenants or of the workers. */
