@@ -89,6 +89,15 @@ test("the form that changes a password is under the same limit", async () => {
   await expect(change(PASSWORD)).rejects.toThrow(LIMITED);
 });
 
+test("changing a password keeps the very session that did it, and ends the others", async () => {
+  const here = new Headers({ cookie: await cookieOf(app, EMAIL) });
+  const there = new Headers({ cookie: await cookieOf(app, EMAIL) });
+  const passwords = { currentPassword: PASSWORD, newPassword: PASSWORD };
+  await replacePassword(app.context({ kind: "user", label: EMAIL }), here, passwords);
+  expect(await identify(app.runtime, here)).toMatchObject({ label: EMAIL });
+  expect(await identify(app.runtime, there)).toBeNull();
+});
+
 test("nobody can sign up", async () => {
   const body = { email: "self@example.com", password: PASSWORD, name: "" };
   await expect(authApi(app.runtime).signUpEmail({ body })).rejects.toThrow("not enabled");

@@ -33,19 +33,16 @@ async function addWorld(place?: Parameters<typeof createWorld>[2]): Promise<Worl
   return world;
 }
 
-async function signInStaff(): Promise<void> {
-  for (const role of roleSchema.options) staffCookies.set(role, await cookieOf(app, `${role}@example.com`));
-}
-
 beforeAll(async () => {
   app = request.app = await startInstance();
   // It echoes the request, as careless receivers do.
   receiver = await startReceiver(({ path, headers }, response) => {
     response.writeHead(500).end(JSON.stringify({ path, headers }));
   });
-  for (const role of roleSchema.options)
-    await addUser(app.context(), { email: `${role}@example.com`, role, password: PASSWORD });
-  await signInStaff();
+  for (const role of roleSchema.options) {
+    const { email } = await addUser(app.context(), { email: `${role}@example.com`, role, password: PASSWORD });
+    staffCookies.set(role, await cookieOf(app, email));
+  }
   own = await addWorld();
   strangers = {
     tenant: await addWorld(),
@@ -112,7 +109,6 @@ describe.each(Object.entries(RULES))("%s", (name, [allowed, inputFor]) => {
     expect(reply).toSatisfy((answer) => "data" in answer, JSON.stringify(reply));
     if (caller === "support")
       expect(world.secrets.filter((secret) => JSON.stringify(reply).includes(secret))).toEqual([]);
-    if (name.includes("changePassword")) await signInStaff();
   });
 
   test.each([
@@ -129,7 +125,6 @@ describe.each(Object.entries(RULES))("%s", (name, [allowed, inputFor]) => {
       expect(reply).not.toMatchObject({ error: { code: "internal_error" } });
     }
     expect(await stateOf(stranger)).toEqual(before);
-    if (name.includes("changePassword")) await signInStaff();
   });
 });
 
@@ -196,7 +191,6 @@ test("text that PostgreSQL cannot store, and input of the wrong kind, are never 
 });
 
 test("a tenant is not told the names of the sender's staff or machines", async () => {
-  await signInStaff();
   const world = await addWorld();
   const disabled = await knock("action changeEndpoint", "operator", {
     id: world.endpoint,

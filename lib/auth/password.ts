@@ -38,6 +38,8 @@ export async function replacePassword(
   passwords: { currentPassword: string; newPassword: string },
 ): Promise<void> {
   if (actor.kind !== "user") throw new Refusal("insufficient_scope", "A portal session has no password.");
-  const check = () => authApi(runtime).changePassword({ headers, body: { ...passwords, revokeOtherSessions: true } });
+  const check = () => authApi(runtime).changePassword({ headers, body: passwords });
   await withPassword(runtime, headers, actor.label, check, "The current password is wrong.");
+  // Not changePassword's own option for this: it replaces this session too, which signs out requests on their way.
+  await authApi(runtime).revokeOtherSessions({ headers });
 }
