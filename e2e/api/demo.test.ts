@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startInstance } from "@/e2e/support/instance";
-import { forThisTest } from "@/e2e/support/sender";
 import { startScenario } from "@/lib/cli/demo/scenario";
 import { diagnoseEndpoint } from "@/lib/services/diagnosis/endpoint";
 import { listEndpoints } from "@/lib/services/endpoints/list";

@@ -3,8 +3,8 @@ import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { certify } from "@/e2e/support/certificates";
 import { change, diagnosis, fire } from "@/e2e/support/diagnosing";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startReceiver } from "@/e2e/support/receiver";
-import { forThisTest } from "@/e2e/support/sender";
 import { dispatchRetries, instanceForTest, subscribe } from "@/e2e/support/sending";
 import { createSender } from "@/lib/outbound/sender";
 

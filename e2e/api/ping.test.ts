@@ -1,8 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { expect, test } from "vitest";
 import { fire } from "@/e2e/support/diagnosing";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startReceiver } from "@/e2e/support/receiver";
-import { forThisTest } from "@/e2e/support/sender";
 import { deliveries, instanceForTest, subscribe } from "@/e2e/support/sending";
 
 test("a ping is one signed request, also to a disabled endpoint, and no delivery", async () => {

@@ -1,7 +1,8 @@
 import { readFile } from "node:fs/promises";
-import { addEndpoint, NO_RETRIES, publish } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
-import { attempted, rowsOf } from "./history";
+import { rowsOf } from "./screen";
+import { attempted, publish } from "./traffic";
 
 test("a failed delivery says why, and a double click replays it once", async ({ pageAs, api, tenant, receiver }) => {
   let status = 503;

@@ -1,5 +1,7 @@
-import { addEndpoint, copyWith, NO_RETRIES, publishAndWait } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
+import { copyWith } from "./screen";
+import { publishAndWait } from "./traffic";
 
 test("'our webhooks stopped': cause, change, fix and a report", async ({ pageAs, api, tenant, receiver }) => {
   const target = await receiver(({ path }) => (path.startsWith("/hooks?") ? 200 : 404));

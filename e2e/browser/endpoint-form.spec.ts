@@ -1,5 +1,7 @@
-import { addEndpoint, copyWith, publish } from "./endpoint-helpers";
+import { addEndpoint } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
+import { copyWith } from "./screen";
+import { publish } from "./traffic";
 
 test("an endpoint is added with every setting", async ({ pageAs, api, tenant, receiver }) => {
   const { url } = await receiver();

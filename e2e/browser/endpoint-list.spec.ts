@@ -1,5 +1,6 @@
-import { addEndpoint, NO_RETRIES, publishAndWait } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
+import { publishAndWait } from "./traffic";
 
 test("endpoints are filtered, pinged, disabled and enabled in place", async ({ pageAs, api, tenant, receiver }) => {
   const { url } = await receiver(({ path }) => (path === "/broken" ? 500 : 200));

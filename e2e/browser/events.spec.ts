@@ -1,7 +1,8 @@
 import type { Page } from "@playwright/test";
-import { addEndpoint, NO_RETRIES, publish } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
-import { attempted, rowsOf } from "./history";
+import { rowsOf } from "./screen";
+import { attempted, publish } from "./traffic";
 
 async function searchFor(page: Page, text: string): Promise<void> {
   await page.keyboard.press("ControlOrMeta+k");

@@ -1,7 +1,8 @@
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
-import { copyWith, verifies } from "./endpoint-helpers";
 import { expect, expectAccessible, test } from "./fixtures";
+import { copyWith } from "./screen";
+import { verifies } from "./traffic";
 
 test.use({ ownServer: {} });
 

@@ -1,5 +1,6 @@
-import { addEndpoint, NO_RETRIES, publishAndWait } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
+import { publishAndWait } from "./traffic";
 
 test.use({ ownServer: {} });
 

@@ -1,5 +1,6 @@
-import { addEndpoint, NO_RETRIES, publish, publishAndWait } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
+import { publish, publishAndWait } from "./traffic";
 
 test("after an outage: ping, enable, preview, recover, progress", async ({ pageAs, api, tenant, receiver }) => {
   let status = 200;

@@ -1,5 +1,7 @@
-import { addEndpoint, copyWith, NO_RETRIES, publishAndWait, verifies } from "./endpoint-helpers";
+import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
+import { copyWith } from "./screen";
+import { publishAndWait, verifies } from "./traffic";
 
 const HOUR_MS = 3_600_000;
 

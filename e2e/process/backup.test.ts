@@ -1,11 +1,11 @@
 import { cp, readFile, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import { Webhook } from "standardwebhooks";
-import { expect, it, onTestFinished } from "vitest";
-import { createDatabase } from "../support/database";
+import { expect, it } from "vitest";
+import { emptyDatabaseForTest, folderForTest } from "../support/for-test";
 import { type Env, runHookwell, type Server } from "../support/process";
 import { subscribe } from "../support/sending";
-import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
+import { expectDelivered, publish, serverForTest } from "./helpers";
 
 const AWKWARD_DATA = { text: "tab\t line\n \\. \\N \u0000 日本語" };
 
@@ -34,10 +34,9 @@ it("moves an embedded database to another folder, or to an external PostgreSQL, 
   });
   await source.stop();
 
-  const database = await createDatabase({ empty: true });
-  onTestFinished(database.drop);
+  const databaseUrl = await emptyDatabaseForTest();
   const { secret } = JSON.parse(await readFile(join(backup, "manifest.json"), "utf8"));
-  const external = { DATABASE_URL: database.url, HOOKWELL_SECRET: secret };
+  const external = { DATABASE_URL: databaseUrl, HOOKWELL_SECRET: secret };
 
   // Each of these refusals must leave the database empty, or the restore after them would be refused too.
   const damaged = join(folder, "damaged");

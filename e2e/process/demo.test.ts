@@ -1,9 +1,9 @@
 import { readdir } from "node:fs/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { apiCaller } from "../support/api";
+import { folderForTest } from "../support/for-test";
 import { spawnHookwell } from "../support/process";
 import { eventually, statuses } from "../support/sending";
-import { folderForTest } from "./helpers";
 
 test("the demo delivers on a database of its own, and leaves nothing behind", async () => {
   const [scratch, realData] = [await folderForTest(), await folderForTest()];

@@ -5,8 +5,9 @@ import { verifyPassword } from "better-auth/crypto";
 import { expect, it } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { embeddedUrl } from "@/lib/db/embedded/folder";
+import { folderForTest } from "../support/for-test";
 import { subscribe } from "../support/sending";
-import { expectDelivered, folderForTest, isRunning, publish, serverForTest } from "./helpers";
+import { expectDelivered, isRunning, publish, serverForTest } from "./helpers";
 
 /** Inside a folder that only its owner can enter, with a name that a shell or a socket's path would trip over. */
 async function dataFolder(): Promise<{ HOOKWELL_DATA_DIR: string }> {

@@ -1,4 +1,5 @@
 import { test as base, expect } from "vitest";
+import { addEndpoint } from "../support/calls";
 import { type DatabaseLink, startDatabaseLink } from "../support/database-link";
 import { type Instance, startInstance } from "../support/instance";
 import { type Command, type Env, spawnHookwell } from "../support/process";
@@ -44,9 +45,8 @@ export class Fleet {
   async subscribe(handler?: ReceiverHandler, fields: object = {}, api = this.api): Promise<Receiver & { id: string }> {
     const receiver = await startReceiver(handler);
     this.defer(receiver.close);
-    const { status, body } = await api("POST", "/v1/webhooks", { url: receiver.url, timeoutSeconds: 30, ...fields });
-    expect(status).toBe(201);
-    return { ...receiver, id: body.id };
+    const { id } = await addEndpoint(api, { url: receiver.url, timeoutSeconds: 30, ...fields });
+    return { ...receiver, id };
   }
 
   async lanesOf({ child }: Command): Promise<number> {

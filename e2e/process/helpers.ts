@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { expect, onTestFinished } from "vitest";
+import { publishOne } from "../support/calls";
 import { type CommandOptions, type Server, startHookwell } from "../support/process";
-import { scratchFolder } from "../support/scratch";
 import { eventually, statuses } from "../support/sending";
 
 /** A real server that stops with the test. */
@@ -11,16 +11,8 @@ export async function serverForTest(options?: CommandOptions): Promise<Server> {
   return server;
 }
 
-export async function folderForTest(): Promise<string> {
-  const { path, remove } = await scratchFolder();
-  onTestFinished(remove);
-  return path;
-}
-
 export async function publish(server: Server, data: unknown = {}): Promise<string> {
-  const reply = await server.api("POST", "/v1/events", { type: "invoice.paid", data });
-  expect(reply.status).toBe(202);
-  return reply.body.id;
+  return (await publishOne(server.api, { type: "invoice.paid", data })).id;
 }
 
 export async function expectDelivered({ api }: Server, eventId: string): Promise<void> {

@@ -5,13 +5,14 @@ import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { freePort } from "@/lib/platform/free-port";
-import { createDatabase } from "../support/database";
+import { emptyDatabaseForTest, folderForTest } from "../support/for-test";
 import { spawnHookwell } from "../support/process";
 import { subscribe } from "../support/sending";
-import { expectDelivered, folderForTest, publish, serverForTest } from "./helpers";
+import { expectDelivered, publish, serverForTest } from "./helpers";
 
 const WITH_SBIN = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
 const installed = spawnSync("pgbouncer", ["--version"], { env: WITH_SBIN }).status === 0;
+const MISSING = "PgBouncer is not installed, so running through it is NOT TESTED. Install the package pgbouncer.";
 
 /** Wipes the session after every transaction, so that anything which leans on session state fails at once. */
 async function startPooler(target: URL): Promise<string> {
@@ -44,23 +45,24 @@ server_reset_query_always = 1
   return url;
 }
 
-// CI installs PgBouncer, so there its absence is a failure.
-it.runIf(installed || process.env.CI)(
-  "migrates, accepts and delivers through PgBouncer in transaction mode",
-  async () => {
-    const database = await createDatabase({ empty: true });
-    onTestFinished(database.drop);
-    const env = { DATABASE_URL: await startPooler(new URL(database.url)), HOOKWELL_SECRET: "s".repeat(32) };
-    const server = await serverForTest({ env: { ...env, HOOKWELL_DISPATCH: "off" } });
-    const worker = spawnHookwell(["worker"], { env: server.env });
-    onTestFinished(async () => void (await worker.stop()));
+it("migrates, accepts and delivers through PgBouncer in transaction mode", async ({ skip }) => {
+  if (!installed) {
+    if (process.env.CI) throw new Error(MISSING);
+    // Not through the console, which a reporter may hide for a test that does not fail.
+    process.stderr.write(`\nWARNING: ${MISSING}\n\n`);
+    skip(MISSING);
+  }
+  const direct = new URL(await emptyDatabaseForTest());
+  const env = { DATABASE_URL: await startPooler(direct), HOOKWELL_SECRET: "s".repeat(32) };
+  const server = await serverForTest({ env: { ...env, HOOKWELL_DISPATCH: "off" } });
+  const worker = spawnHookwell(["worker"], { env: server.env });
+  onTestFinished(async () => void (await worker.stop()));
 
-    const receiver = await subscribe(server.api);
-    const ids = await Promise.all(Array.from({ length: 40 }, (_, n) => publish(server, n)));
-    for (const id of ids) await expectDelivered(server, id);
-    expect(receiver.requests.map(({ headers }) => headers["webhook-id"]).sort()).toEqual(ids.sort());
+  const receiver = await subscribe(server.api);
+  const ids = await Promise.all(Array.from({ length: 40 }, (_, n) => publish(server, n)));
+  for (const id of ids) await expectDelivered(server, id);
+  expect(receiver.requests.map(({ headers }) => headers["webhook-id"]).sort()).toEqual(ids.sort());
 
-    expect([await worker.stop(), await server.stop()]).toEqual([0, 0]);
-    expect(server.output() + worker.output()).not.toMatch(/"level":"error"/);
-  },
-);
+  expect([await worker.stop(), await server.stop()]).toEqual([0, 0]);
+  expect(server.output() + worker.output()).not.toMatch(/"level":"error"/);
+});

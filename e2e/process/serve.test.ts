@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { createDatabase } from "../support/database";
+import { emptyDatabaseForTest, folderForTest } from "../support/for-test";
 import { runHookwell, type Server, spawnHookwell, startHookwell } from "../support/process";
 import { gate, statuses, subscribe } from "../support/sending";
-import { expectDelivered, folderForTest, isRunning, publish, serverForTest } from "./helpers";
+import { expectDelivered, isRunning, publish, serverForTest } from "./helpers";
 
 describe("a running server", () => {
   let server: Server;
@@ -126,9 +126,8 @@ it("leaves sending to the worker route when dispatch is off", async () => {
 });
 
 it("starts a server and two workers at once on an empty database, and the workers send", async () => {
-  const database = await createDatabase({ empty: true });
-  onTestFinished(database.drop);
-  const env = { DATABASE_URL: database.url, HOOKWELL_SECRET: "s".repeat(32), HOOKWELL_ALLOW_NETWORKS: "127.0.0.0/8" };
+  const databaseUrl = await emptyDatabaseForTest();
+  const env = { DATABASE_URL: databaseUrl, HOOKWELL_SECRET: "s".repeat(32), HOOKWELL_ALLOW_NETWORKS: "127.0.0.0/8" };
   const workers = [1, 2].map(() => spawnHookwell(["worker"], { env }));
   const stopWorkers = () => Promise.all(workers.map((worker) => worker.stop()));
   onTestFinished(async () => void (await stopWorkers()));

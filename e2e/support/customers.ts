@@ -4,6 +4,7 @@ import type { Delivery } from "@/lib/schemas/delivery";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import type { PublishedEvent } from "@/lib/schemas/event";
 import type { ApiReply } from "./api";
+import { bodyOf, changeEndpoint, NO_RETRIES, publishOne } from "./calls";
 import type { Instance, InstanceOptions } from "./instance";
 import type { ReceivedRequest, ReceiverHandler } from "./receiver";
 import { instanceForTest, subscribe } from "./sending";
@@ -36,38 +37,35 @@ export function refusal({ status, body }: ApiReply): string {
 /** An instance that closes with the test, and shorthand for giving it a history through the API. */
 export async function startStage(options?: InstanceOptions): Promise<Stage> {
   const instance = await instanceForTest(options);
-  async function must(status: number, method: string, path: string, body?: object): Promise<ApiReply["body"]> {
-    const reply = await instance.api(method, path, body);
-    expect(reply.status, reply.text).toBe(status);
-    return reply.body;
-  }
-  const deliveries = async (query = "") => (await must(200, "GET", `/v1/webhook-deliveries?limit=100&${query}`)).data;
+  const { api } = instance;
+  const deliveries = async (query = "") =>
+    (await bodyOf(200, api("GET", `/v1/webhook-deliveries?limit=100&${query}`))).data;
 
   return {
     ...instance,
     async customer(answer, fields) {
       const { id, requests } = await subscribe(
-        instance.api,
+        api,
         (...exchange) => (typeof customer.answer === "number" ? customer.answer : customer.answer(...exchange)),
-        { retryPolicy: { delaysSeconds: [] }, ...fields },
+        { ...NO_RETRIES, ...fields },
       );
       const customer: Customer = {
         id,
         answer,
         requests,
         received: () => requests.map(({ headers }) => String(headers["webhook-id"])),
-        change: (changes) => must(200, "PATCH", `/v1/webhooks/${id}`, changes),
+        change: (changes) => changeEndpoint(api, id, changes),
       };
       return customer;
     },
-    publish: (fields) => must(202, "POST", "/v1/events", { type: "invoice.paid", data: { total: 12 }, ...fields }),
+    publish: (fields) => publishOne(api, { type: "invoice.paid", data: { total: 12 }, ...fields }),
     deliveries,
     async delivery(query) {
       const found = await deliveries(query);
       expect(found).toHaveLength(1);
       return found[0];
     },
-    key: async (fields) => (await must(201, "POST", "/v1/api-keys", { name: "test", ...fields })).key,
+    key: async (fields) => (await bodyOf(201, api("POST", "/v1/api-keys", { name: "test", ...fields }))).key,
     audited: (action) => instance.runtime.db.auditEntry.count({ where: { action } }),
   };
 }

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { type Environment, type Scope, scopeSchema } from "@/lib/schemas/actor";
 import type { ApiReply, CallApi } from "./api";
+import { bodyOf, NO_RETRIES } from "./calls";
 import type { Instance } from "./instance";
 
 export const ALL_SCOPES = scopeSchema.options;
@@ -16,9 +17,8 @@ export async function newKey(
   instance: Instance,
   reach: Reach = {},
 ): Promise<{ id: string; key: string; api: CallApi }> {
-  const reply = await instance.api("POST", "/v1/api-keys", { name: "Test key", scopes: ALL_SCOPES, ...reach });
-  expect(reply.status, reply.text).toBe(201);
-  const { id, key } = reply.body;
+  const fields = { name: "Test key", scopes: ALL_SCOPES, ...reach };
+  const { id, key } = await bodyOf(201, instance.api("POST", "/v1/api-keys", fields));
   return { id, key, api: (method, path, body, options) => instance.api(method, path, body, { key, ...options }) };
 }
 
@@ -51,7 +51,7 @@ export async function buildScene(instance: Instance, tenant: string, url: string
   const deliveryOf = async (eventId: string): Promise<string> =>
     (await api("GET", `/v1/webhook-deliveries?eventId=${eventId}`)).body.data[0].id;
 
-  const webhookId = await create("/v1/webhooks", { tenant, url, retryPolicy: { delaysSeconds: [] } });
+  const webhookId = await create("/v1/webhooks", { tenant, url, ...NO_RETRIES });
   const eventId = await create("/v1/events", { tenant, type: "invoice.paid", data: { total: 1 } });
   await instance.dispatch();
   const laterEventId = await create("/v1/events", { tenant, type: "invoice.paid", data: { total: 2 } });

@@ -6,13 +6,6 @@ export const SECRET = `whsec_${Buffer.from("a secret of thirty-two bytes ???").t
 
 export type Send = (url: string, spec?: Partial<TargetSpec>, message?: Partial<Message>) => Promise<Outcome>;
 
-/** Closes a server when the current test ends. */
-export async function forThisTest<T extends { close(): Promise<void> }>(starting: Promise<T> | T): Promise<T> {
-  const started = await starting;
-  onTestFinished(() => started.close());
-  return started;
-}
-
 /** A sender that may reach loopback, knows no name unless it is told, and closes when the current test ends. */
 export function testSender(options: Partial<SenderOptions> = {}): Send {
   const sender = createSender({ allowNetworks: ["127.0.0.0/8"], resolve: async () => [], ...options });

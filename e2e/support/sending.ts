@@ -1,13 +1,13 @@
-import { expect, onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
 import type { CallApi } from "./api";
+import { addEndpoint, publishAll } from "./calls";
+import { forThisTest } from "./for-test";
 import { type Instance, type InstanceOptions, startInstance } from "./instance";
 import { type Receiver, type ReceiverHandler, startReceiver } from "./receiver";
 
 /** An instance that closes with the test. */
-export async function instanceForTest(options?: InstanceOptions): Promise<Instance> {
-  const instance = await startInstance(options);
-  onTestFinished(() => instance.close());
-  return instance;
+export function instanceForTest(options?: InstanceOptions): Promise<Instance> {
+  return forThisTest(startInstance(options));
 }
 
 /** A receiver that closes with the test, and an endpoint for it. */
@@ -16,19 +16,15 @@ export async function subscribe(
   handler?: ReceiverHandler,
   fields: object = {},
 ): Promise<Receiver & { id: string; secret: string }> {
-  const receiver = await startReceiver(handler);
-  onTestFinished(() => receiver.close());
-  const { status, body } = await api("POST", "/v1/webhooks", { url: receiver.url, ...fields });
-  expect(status, JSON.stringify(body)).toBe(201);
-  return { ...receiver, id: body.id, secret: body.secret };
+  const receiver = await forThisTest(startReceiver(handler));
+  const { id, secret } = await addEndpoint(api, { url: receiver.url, ...fields });
+  return { ...receiver, id, secret };
 }
 
 /** Publishes events whose data is `{n}`, counting from `first`, in one batch. Returns their ids. */
 export async function publishNumbered(api: CallApi, count: number, first = 0, type = "order.paid"): Promise<string[]> {
   const events = Array.from({ length: count }, (_, i) => ({ type, data: { n: first + i } }));
-  const { status, body } = await api("POST", "/v1/events/batch", { events });
-  expect(status).toBe(202);
-  return body.data.map((event: { id: string }) => event.id);
+  return (await publishAll(api, events)).map(({ id }) => id);
 }
 
 export function numbersReceived({ requests }: Pick<Receiver, "requests">): number[] {

@@ -1,14 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
-import { scratchFolder } from "@/e2e/support/scratch";
+import { expect, it } from "vitest";
+import { folderForTest } from "@/e2e/support/for-test";
 import { loadEnvFile } from "./env-file";
 
 async function load(content: string | Buffer, env: Record<string, string> = {}): Promise<Record<string, string>> {
-  const folder = await scratchFolder();
-  onTestFinished(folder.remove);
-  await writeFile(join(folder.path, ".env"), content);
-  loadEnvFile(join(folder.path, ".env"), env);
+  const folder = await folderForTest();
+  await writeFile(join(folder, ".env"), content);
+  loadEnvFile(join(folder, ".env"), env);
   return env;
 }
 

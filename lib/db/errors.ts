@@ -35,7 +35,3 @@ export function isDatabaseAway(error: unknown): boolean {
     )
   );
 }
-
-export function isUniqueViolation(error: unknown): boolean {
-  return codes(error).some((code) => code === "23505" || code === "P2002");
-}

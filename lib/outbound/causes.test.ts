@@ -1,7 +1,8 @@
 import type { Socket } from "node:net";
 import { describe, expect, test } from "vitest";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
-import { forThisTest, SECRET, testSender } from "@/e2e/support/sender";
+import { SECRET, testSender } from "@/e2e/support/sender";
 import { explainAttempt } from "@/lib/domain/causes";
 import type { Cause, Outcome } from "@/lib/schemas/attempt";
 

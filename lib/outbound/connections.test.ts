@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startReceiver } from "@/e2e/support/receiver";
-import { forThisTest, testSender } from "@/e2e/support/sender";
+import { testSender } from "@/e2e/support/sender";
 
 vi.mock("@/lib/platform/open-files", () => ({ openFileLimit: () => 15 }));
 

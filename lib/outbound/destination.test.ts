@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startReceiver } from "@/e2e/support/receiver";
-import { forThisTest, testSender } from "@/e2e/support/sender";
+import { testSender } from "@/e2e/support/sender";
 import type { Destination } from "./destination";
 import { createSender } from "./sender";
 

@@ -1,8 +1,9 @@
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
-import { forThisTest, SECRET, testSender } from "@/e2e/support/sender";
+import { SECRET, testSender } from "@/e2e/support/sender";
 import { explainAttempt } from "@/lib/domain/causes";
 import { isStorable } from "@/lib/schemas/common";
 

@@ -1,7 +1,8 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
-import { forThisTest, SECRET, testSender } from "@/e2e/support/sender";
+import { SECRET, testSender } from "@/e2e/support/sender";
 
 const OLD_SECRET = `whsec_${Buffer.alloc(24, 7).toString("base64")}`;
 const OK = "HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok";

@@ -1,7 +1,8 @@
 import { beforeAll, expect, test } from "vitest";
 import { certify, type Identity } from "@/e2e/support/certificates";
+import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
-import { forThisTest, type Send, testSender } from "@/e2e/support/sender";
+import { type Send, testSender } from "@/e2e/support/sender";
 import { explainAttempt } from "@/lib/domain/causes";
 
 const HOST = "hooks.test";

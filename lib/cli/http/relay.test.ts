@@ -4,14 +4,13 @@ import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
-import { scratchFolder } from "@/e2e/support/scratch";
+import { folderForTest } from "@/e2e/support/for-test";
 import { relay } from "./relay";
 
 /** What the server behind the relay sees of a request that ends in `rest`. */
 async function relayed(rest: string, trustedProxies: string[] = []): Promise<Record<string, string>> {
-  const folder = await scratchFolder();
-  onTestFinished(folder.remove);
-  const socketPath = join(folder.path, "s");
+  const folder = await folderForTest();
+  const socketPath = join(folder, "s");
   const settings = { publicUrl: "https://hooks.example.com", trustedProxies };
   const back = createServer(async (request, response) => {
     response.end(JSON.stringify({ ...request.headers, body: await text(request) }));

@@ -1,34 +1,33 @@
-import type { Page } from "@playwright/test";
 import { Webhook } from "standardwebhooks";
 import type { CallApi } from "@/e2e/support/api";
+import { publishOne } from "@/e2e/support/calls";
 import type { ReceivedRequest } from "@/e2e/support/receiver";
 import type { Delivery } from "@/lib/schemas/delivery";
-import type { CreatedEndpoint, CreateEndpointInput } from "@/lib/schemas/endpoint";
 import { expect } from "./fixtures";
 
-export const NO_RETRIES = { retryPolicy: { delaysSeconds: [] } };
-
-export async function addEndpoint(api: CallApi, input: CreateEndpointInput): Promise<CreatedEndpoint> {
-  const reply = await api("POST", "/v1/webhooks", input);
-  expect(reply.status, reply.text).toBe(201);
-  return reply.body;
-}
-
 export async function publish(api: CallApi, tenant: string, data: unknown = {}, type = "order.paid"): Promise<string> {
-  const reply = await api("POST", "/v1/events", { type, tenant, data });
-  expect(reply.status, reply.text).toBe(202);
-  return reply.body.id;
+  return (await publishOne(api, { type, tenant, data })).id;
 }
 
 /** Publishes an event, and waits until each of its deliveries has had an attempt recorded. */
 export async function publishAndWait(api: CallApi, tenant: string): Promise<string> {
   const eventId = await publish(api, tenant);
-  const attempted = async () => {
+  const allAttempted = async () => {
     const deliveries: Delivery[] = (await api("GET", `/v1/webhook-deliveries?eventId=${eventId}`)).body.data;
     return deliveries.length > 0 && deliveries.every(({ attemptCount }) => attemptCount > 0);
   };
-  await expect.poll(attempted).toBe(true);
+  await expect.poll(allAttempted).toBe(true);
   return eventId;
+}
+
+/** The tenant's deliveries, newest first, once there are `count` of them and each has been attempted. */
+export async function attempted(api: CallApi, tenant: string, count: number): Promise<Delivery[]> {
+  const list = async (): Promise<Delivery[]> =>
+    (await api("GET", `/v1/webhook-deliveries?tenant=${tenant}&limit=100`)).body.data;
+  await expect
+    .poll(async () => (await list()).map(({ attemptCount }) => attemptCount > 0))
+    .toEqual(Array(count).fill(true));
+  return list();
 }
 
 /** Whether the stock library accepts the request. */
@@ -39,13 +38,4 @@ export function verifies(secret: string, request: ReceivedRequest): boolean {
   } catch {
     return false;
   }
-}
-
-/** Clicks a copy button and returns what it put on the clipboard. */
-export async function copyWith(page: Page, name: string): Promise<string> {
-  const read = () => page.evaluate(() => navigator.clipboard.readText());
-  await page.evaluate(() => navigator.clipboard.writeText(""));
-  await page.getByRole("button", { name }).click();
-  await expect.poll(read).not.toBe("");
-  return read();
 }
