@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { plural } from "@/components/ui/format";
+import { counted } from "@/lib/domain/wording";
 import type { Series } from "@/lib/schemas/insights";
 
 const HEIGHT = 20;
@@ -17,7 +17,7 @@ export function Sparkline({ series }: { series: Series }): ReactNode {
   return (
     <svg
       role="img"
-      aria-label={`${plural(total.succeeded + total.failed, "attempt")}, ${total.failed} failed`}
+      aria-label={`${counted(total.succeeded + total.failed, "attempt")}, ${total.failed} failed`}
       viewBox={`0 0 ${buckets.length * SLOT - 1} ${HEIGHT}`}
       preserveAspectRatio="none"
       className="h-5 w-24 max-w-full"

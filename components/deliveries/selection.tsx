@@ -7,7 +7,7 @@ import { replaySelection } from "@/app/(dashboard)/deliveries/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
-import { plural } from "@/components/ui/format";
+import { counted } from "@/lib/domain/wording";
 import type { DeliveryRow } from "@/lib/schemas/history";
 
 interface Selection {
@@ -66,10 +66,10 @@ export function ReplaySelection(): ReactNode {
   const { offered, chosen, choose } = use(SelectionContext);
   const replay = useAct(replaySelection, {
     onSuccess({ queued, refused }) {
-      if (queued > 0) toast.success(`${plural(queued, "replay")} queued`);
+      if (queued > 0) toast.success(`${counted(queued, "replay")} queued`);
       if (refused.length > 0) {
         const description = [...new Set(refused.map(({ reason }) => reason))].join(" ");
-        toast.error(`${plural(refused.length, "delivery", "deliveries")} could not be replayed`, { description });
+        toast.error(`${counted(refused.length, "delivery", "deliveries")} could not be replayed`, { description });
       }
       choose(refused.map(({ id }) => id));
     },

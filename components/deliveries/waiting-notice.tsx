@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { plural } from "@/components/ui/format";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/domain/wording";
 import type { WaitingOn } from "@/lib/schemas/delivery";
 
 function explain(waitingOn: WaitingOn, endpointId: string): [title: string, detail: ReactNode] | null {
@@ -32,12 +32,12 @@ function explain(waitingOn: WaitingOn, endpointId: string): [title: string, deta
     case "rateLimit":
       return [
         "Waiting on the rate limit",
-        `This endpoint takes at most ${plural(waitingOn.limit, "request")} a second.`,
+        `This endpoint takes at most ${counted(waitingOn.limit, "request")} a second.`,
       ];
     case "maxConcurrency":
       return [
         "Waiting on the concurrency limit",
-        `This endpoint takes at most ${plural(waitingOn.limit, "request")} at once.`,
+        `This endpoint takes at most ${counted(waitingOn.limit, "request")} at once.`,
       ];
     case "worker":
       return ["Waiting for a worker", "It is due, and no limit of the endpoint holds it back."];

@@ -2,9 +2,10 @@ import type { ReactNode } from "react";
 import { AttemptsChart } from "@/components/charts/attempts-chart";
 import { LatencyChart } from "@/components/charts/latency-chart";
 import { Card } from "@/components/ui/card";
-import { formatCount, formatDuration, formatPercent, plural } from "@/components/ui/format";
+import { formatCount, formatDuration, formatPercent } from "@/components/ui/format";
 import { useNavigate } from "@/components/ui/link";
 import { Stat, Stats } from "@/components/ui/stats";
+import { counted } from "@/lib/domain/wording";
 import { RANGE_LABELS, type Series } from "@/lib/schemas/insights";
 
 interface Props {
@@ -35,7 +36,7 @@ export function Traffic({ series, webhookId, children }: Props): ReactNode {
           note={
             successRate === null
               ? "No attempts"
-              : `${formatCount(failed)} of ${plural(succeeded + failed, "attempt")} failed`
+              : `${formatCount(failed)} of ${counted(succeeded + failed, "attempt")} failed`
           }
         />
         <Stat

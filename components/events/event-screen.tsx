@@ -11,11 +11,11 @@ import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
-import { plural } from "@/components/ui/format";
 import { TextLink } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/domain/wording";
 import type { EventWithText } from "@/lib/schemas/event";
 import { NoLongerKept } from "./no-longer-kept";
 import { withEventFilters } from "./params";
@@ -68,7 +68,7 @@ function EventDetail({ event }: Props): ReactNode {
                 <TextLink href={withEventFilters("/events", { reference })}>{reference}</TextLink>
               </Fact>
             )}
-            <Fact label="Queued for">{plural(deliveryCount, "endpoint")}</Fact>
+            <Fact label="Queued for">{counted(deliveryCount, "endpoint")}</Fact>
           </Facts>
         </Card>
         <Card title="Payload" actions={<EraseButton event={event} />}>

@@ -11,11 +11,11 @@ import { TimeFilter } from "@/components/lists/time-filter";
 import { LIVE_POLL_MS, useLiveList } from "@/components/lists/use-live-list";
 import { CopyId } from "@/components/ui/copy";
 import { columnHelper, DataTable } from "@/components/ui/data-table";
-import { plural } from "@/components/ui/format";
 import { Link, useNavigate } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { NothingMatches, NothingYet } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/domain/wording";
 import { eventQuerySchema, type PublishedEvent } from "@/lib/schemas/event";
 import { eventParams, eventsInput } from "./params";
 import { PublishDialog } from "./publish-dialog";
@@ -52,7 +52,7 @@ const COLUMNS = [
     header: "Queued for",
     cell: ({ row: { original } }) =>
       original.deliveryCount > 0 ? (
-        plural(original.deliveryCount, "endpoint")
+        counted(original.deliveryCount, "endpoint")
       ) : (
         <span className="text-muted">No endpoint</span>
       ),

@@ -10,7 +10,7 @@ const MAX_INDENTED = 200_000;
 
 const COLOURS = { key: "text-ink", string: "text-ok", literal: "text-accent" };
 
-function present(json: string): ReactNode {
+function highlighted(json: string): ReactNode {
   if (json.length > MAX_INDENTED) return json;
   const indented = indentJson(json);
   if (json.length > MAX_COLOURED) return indented;
@@ -36,7 +36,7 @@ export const Payload = memo(function Payload({ text, label = "payload" }: { text
   }
   return (
     <CodeBlock label={label} text={text}>
-      {present(text)}
+      {highlighted(text)}
     </CodeBlock>
   );
 });

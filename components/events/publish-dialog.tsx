@@ -9,10 +9,10 @@ import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
-import { plural } from "@/components/ui/format";
 import { Input, Textarea } from "@/components/ui/input";
 import { useNavigate } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { counted } from "@/lib/domain/wording";
 import { EVENT_TYPES_INPUT } from "./params";
 
 const SAMPLE = { hello: "world" };
@@ -29,7 +29,7 @@ function PublishForm({ initialType }: { initialType: string }): ReactNode {
   const data = typed ?? JSON.stringify(types.find((known) => known.type === type)?.example ?? SAMPLE, null, 2);
   const act = useAct(publishTestEvent, {
     inlineError: true,
-    success: ({ deliveryCount }) => `Event published and queued for ${plural(deliveryCount, "endpoint")}`,
+    success: ({ deliveryCount }) => `Event published and queued for ${counted(deliveryCount, "endpoint")}`,
     onSuccess: ({ id }) => navigate(`/events/${id}`),
   });
   return (

@@ -6,8 +6,8 @@ import { type ReactNode, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
-import { plural } from "@/components/ui/format";
 import { Loaded } from "@/components/ui/states";
+import { counted } from "@/lib/domain/wording";
 import { PAGE_ROWS } from "@/lib/schemas/history";
 import type { LiveList } from "./use-live-list";
 
@@ -70,7 +70,7 @@ export function LiveFrame({ noun: [one, many], query, list, toolbar, cursor, onC
             <Button
               size="sm"
               icon={<ArrowUp />}
-              aria-label={`Show ${plural(unseen, `new ${one}`, `new ${many}`)}`}
+              aria-label={`Show ${counted(unseen, `new ${one}`, `new ${many}`)}`}
               className="border-transparent bg-accent-soft text-accent shadow-none"
               onClick={() => {
                 list.catchUp();

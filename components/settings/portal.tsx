@@ -7,8 +7,8 @@ import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { Confirm } from "@/components/ui/confirm";
 import { Field } from "@/components/ui/field";
-import { plural } from "@/components/ui/format";
 import { Input } from "@/components/ui/input";
+import { counted } from "@/lib/domain/wording";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 import { PortalLinkButton } from "./portal-link";
 
@@ -17,7 +17,7 @@ export function Portal(): ReactNode {
   const tenant = typed.trim();
   const missing = tenant === "" && "Enter a tenant first.";
   const end = useAct(endPortalAccessAction, {
-    success: ({ ended }) => `Ended ${plural(ended, "link or session", "links and sessions")}`,
+    success: ({ ended }) => `Ended ${counted(ended, "link or session", "links and sessions")}`,
   });
   return (
     <Card

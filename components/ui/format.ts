@@ -1,5 +1,3 @@
-export { counted as plural } from "@/lib/domain/wording";
-
 // One locale everywhere, so that the server and the browser render the same text.
 const COUNT = new Intl.NumberFormat("en-US");
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });

@@ -54,9 +54,9 @@ export function CouldNotLoad({ what, error, onRetry }: CouldNotLoadProps): React
   );
 }
 
-function Loading({ className }: { className?: string }): ReactNode {
+function Loading(): ReactNode {
   return (
-    <div role="status" aria-label="Loading" className={cn("grid content-start gap-3 p-4", className)}>
+    <div role="status" aria-label="Loading" className="grid content-start gap-3 p-4">
       {["w-2/5", "w-4/5", "w-3/5"].map((width) => (
         <div key={width} className={cn("h-4 rounded-sm bg-subtle motion-safe:animate-pulse", width)} />
       ))}

@@ -40,7 +40,7 @@ program
   .option("--port <port>", "where to listen on 127.0.0.1", wholeNumber(0, 65_535), 4000)
   .option("--secret <whsec_…>", "the endpoint's secret, to verify signatures with")
   .option("--status <code>", "the status to answer with", wholeNumber(200, 599))
-  .action(async (options) => (await import("./listen")).listen(options));
+  .action(async (options) => (await import("./commands/listen")).listen(options));
 
 const user = program.command("user").description("manage the dashboard's accounts");
 user

@@ -6,7 +6,7 @@ import { type Configuration, localUrl } from "@/lib/platform/settings";
 import type { Runtime } from "@/lib/services/context";
 import { startWorker } from "@/lib/worker/worker";
 import { createDashboard } from "./http/dashboard";
-import { drain, listen, replyUnavailable } from "./http/listener";
+import { drain, listenOn, replyUnavailable } from "./http/listener";
 import { openRuntime } from "./open-runtime";
 
 export interface RunningServer {
@@ -21,7 +21,7 @@ const API_PATH = /^\/(?:v1|api\/health|api\/metrics)(?:[/?]|$)/;
 /** The API, the dashboard and the dispatcher. The port is taken first, so that a clash is reported at once. */
 export async function startServer(configuration: Configuration): Promise<RunningServer> {
   let handle: RequestListener = (_, response) => replyUnavailable(response, "Hookwell is starting. Try again.");
-  const server = await listen(configuration);
+  const server = await listenOn(configuration);
   server.on("request", (request, response) => handle(request, response));
   const { port } = server.address() as AddressInfo;
   const runtime = await openRuntime({ ...configuration, port }).catch(async (error) => {

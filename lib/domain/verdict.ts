@@ -1,6 +1,7 @@
 import type { Cause } from "@/lib/schemas/attempt";
 import type { Backlog, Verdict } from "@/lib/schemas/insights";
 import { CAUSES } from "./causes";
+import { counted } from "./wording";
 
 /** Who has been sent to lately. A customer is a tenant, or a host where tenants are not used. */
 export interface Spread {
@@ -19,8 +20,7 @@ const PATIENCE_SECONDS = 90;
 const MANY = 3;
 const NEARLY_ALL = 0.8;
 
-const count = (n: number, noun: string) => `${n.toLocaleString("en-US")} ${noun}${n === 1 ? "" : "s"}`;
-const minutes = (seconds: number) => count(Math.round(seconds / 60), "minute");
+const minutes = (seconds: number) => counted(Math.round(seconds / 60), "minute");
 
 export function keepingUp(backlog: Backlog): boolean {
   return (backlog.unattendedSeconds ?? 0) < PATIENCE_SECONDS;
@@ -42,7 +42,7 @@ function queueEvidence(backlog: Backlog, workers: number): string {
 
 function spreadEvidence({ active, failing, names, commonest }: Spread): string[] {
   const more = failing > names.length ? ` and ${failing - names.length} more` : "";
-  const evidence = [`Failing for ${failing} of ${count(active, "active customer")}: ${names.join(", ")}${more}.`];
+  const evidence = [`Failing for ${failing} of ${counted(active, "active customer")}: ${names.join(", ")}${more}.`];
   if (commonest && commonest.customers > 1) {
     evidence.push(`${commonest.customers} of them share one cause: ${CAUSES[commonest.cause].title}.`);
   } else if (failing > 1) {
@@ -54,11 +54,11 @@ function spreadEvidence({ active, failing, names, commonest }: Spread): string[]
 function isolatedTitle({ active, failing, endpoints }: Spread): string {
   if (endpoints.working === 0) return "Too few customers are active to tell";
   if (failing >= MANY && failing > active / 2) return "Likely not us: customers are failing for different reasons";
-  return `Not us: failures are confined to ${count(failing, "customer")}`;
+  return `Not us: failures are confined to ${counted(failing, "customer")}`;
 }
 
 function stillWorking(endpoints: number): string[] {
-  return endpoints === 0 ? [] : [`Deliveries reach ${count(endpoints, "other endpoint")}.`];
+  return endpoints === 0 ? [] : [`Deliveries reach ${counted(endpoints, "other endpoint")}.`];
 }
 
 /** Whether failures are some customers' or everybody's, and whether workers keep up. */
@@ -74,8 +74,8 @@ export function judge(spread: Spread, backlog: Backlog, workers: number): Verdic
     return { kind: "quiet", title: "Nothing has been sent lately", evidence: [queue] };
   }
   if (spread.failing === 0) {
-    const evidence = [`${count(spread.active, "customer")} active, none failing.`];
-    if (degraded > 0) evidence.push(`Some attempts fail at ${count(degraded, "endpoint")}.`);
+    const evidence = [`${counted(spread.active, "customer")} active, none failing.`];
+    if (degraded > 0) evidence.push(`Some attempts fail at ${counted(degraded, "endpoint")}.`);
     return { kind: "clear", title: "Deliveries are getting through", evidence: [...evidence, queue] };
   }
   if (isWidespread(spread)) {
@@ -91,9 +91,9 @@ export function judge(spread: Spread, backlog: Backlog, workers: number): Verdic
 export function judgeForTenant(failing: number, working: number): Verdict {
   if (failing > 0) {
     const evidence = [...stillWorking(working), "Open one to see the cause and the fix."];
-    return { kind: "isolated", title: `Deliveries are failing at ${count(failing, "endpoint")}`, evidence };
+    return { kind: "isolated", title: `Deliveries are failing at ${counted(failing, "endpoint")}`, evidence };
   }
   if (working === 0) return { kind: "quiet", title: "Nothing has been sent lately", evidence: [] };
-  const evidence = [`${count(working, "endpoint")} active, none failing.`];
+  const evidence = [`${counted(working, "endpoint")} active, none failing.`];
   return { kind: "clear", title: "Deliveries are getting through", evidence };
 }

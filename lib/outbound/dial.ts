@@ -11,7 +11,7 @@ export interface DialOptions {
   secureContext: SecureContext;
 }
 
-export function codedError(code: string): Error {
+function codedError(code: string): Error {
   return Object.assign(new Error(code), { code });
 }
 

@@ -10,7 +10,7 @@ import {
   timestampSchema,
 } from "./common";
 
-export const referenceSchema = safeText(200);
+const referenceSchema = safeText(200);
 
 export const eventInputSchema = z.strictObject({
   type: eventTypeNameSchema,

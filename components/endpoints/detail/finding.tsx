@@ -2,9 +2,9 @@ import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
-import { plural } from "@/components/ui/format";
 import { TextLink } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/domain/wording";
 import { type Cause, causeSchema } from "@/lib/schemas/attempt";
 import type { Change, Finding, FindingCause } from "@/lib/schemas/diagnosis";
 import { Evidence, Fix } from "../explanation";
@@ -47,7 +47,7 @@ export function FindingSpan({ finding, failingSince }: { finding: Finding; faili
       )}
       {isFailure(cause) && (
         <span>
-          {plural(count, "failed attempt")}
+          {counted(count, "failed attempt")}
           {recurred && (
             <>
               , the first <Time at={firstSeenAt} />

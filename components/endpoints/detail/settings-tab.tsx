@@ -11,9 +11,9 @@ import { Code } from "@/components/ui/code";
 import { Confirm } from "@/components/ui/confirm";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
-import { plural } from "@/components/ui/format";
 import { useNavigate } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/domain/wording";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 import { endpointName } from "../name";
 import { PAYLOAD_FORMATS } from "../payload-formats";
@@ -114,17 +114,17 @@ export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactN
       <Card title="How it is sent">
         <RetrySchedule policy={endpoint.retryPolicy} />
         <Facts className="mt-4">
-          <Fact label="Timeout">{plural(endpoint.timeoutSeconds, "second")}</Fact>
+          <Fact label="Timeout">{counted(endpoint.timeoutSeconds, "second")}</Fact>
           <Fact label="Auto-disable">
             {autoDisableAfter
-              ? `After ${plural(autoDisableAfter, "failed delivery", "failed deliveries")} in a row`
+              ? `After ${counted(autoDisableAfter, "failed delivery", "failed deliveries")} in a row`
               : "Never"}
           </Fact>
           <Fact label="Requests at once">
             {endpoint.ordered ? "One, in the order published" : `Up to ${endpoint.maxConcurrency}, in any order`}
           </Fact>
           <Fact label="Rate limit">
-            {rateLimitPerSecond ? `${plural(rateLimitPerSecond, "request")} a second` : "None"}
+            {rateLimitPerSecond ? `${counted(rateLimitPerSecond, "request")} a second` : "None"}
           </Fact>
         </Facts>
       </Card>

@@ -2,10 +2,10 @@ import { Check, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Badge } from "@/components/ui/badge";
-import { plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { counted } from "@/lib/domain/wording";
 import { type Draft, findFaults, toInput } from "./draft";
 
 export function FilterPreview({ draft }: { draft: Draft }): ReactNode {
@@ -22,7 +22,7 @@ export function FilterPreview({ draft }: { draft: Draft }): ReactNode {
         ) : (
           <div className="overflow-clip rounded-md border">
             <p role="status" className="border-b bg-canvas px-3 py-2 font-medium">
-              {events.filter(({ matches }) => matches).length} of {plural(events.length, "recent event")} would be sent
+              {events.filter(({ matches }) => matches).length} of {counted(events.length, "recent event")} would be sent
             </p>
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it. */}
             <ul tabIndex={0} aria-label="Recent events" className="max-h-64 divide-y overflow-y-auto -outline-offset-2">

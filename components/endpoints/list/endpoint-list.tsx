@@ -8,11 +8,12 @@ import { useRead } from "@/components/data/use-read";
 import { HEALTH_LOOKS } from "@/components/status/health";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { formatCount, plural } from "@/components/ui/format";
+import { formatCount } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/input";
 import { Page } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
 import { Loaded, NothingMatches, NothingYet } from "@/components/ui/states";
+import { counted } from "@/lib/domain/wording";
 import { RANGE_LABELS } from "@/lib/schemas/insights";
 import { AddEndpointButton } from "../add-endpoint-button";
 import { listParams } from "../params";
@@ -91,7 +92,7 @@ export function EndpointList(): ReactNode {
                 {range && (
                   <div className="flex min-h-11 flex-wrap items-center gap-2 border-t px-4 py-2 text-xs text-muted">
                     <p className="mr-auto">
-                      {rows.length} of {plural(params.health ? counts[params.health] : total, "endpoint")}. Rates are
+                      {rows.length} of {counted(params.health ? counts[params.health] : total, "endpoint")}. Rates are
                       for the {RANGE_LABELS[range].toLowerCase()}.
                     </p>
                     {params.cursor && (

@@ -2,9 +2,10 @@ import { type ReactNode, useState } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
-import { formatCount, plural } from "@/components/ui/format";
+import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
+import { counted } from "@/lib/domain/wording";
 import type { RecoveryInput, RecoveryKind } from "@/lib/schemas/recovery";
 import type { Span } from "./span-picker";
 
@@ -50,7 +51,7 @@ export function RecoveryChoice({ endpointId, enabled, span, pending, onRecover }
             </div>
             {counts.unavailable > 0 && (
               <Notice tone="warn">
-                {plural(counts.unavailable, "event")} cannot be sent: the payload is no longer kept.
+                {counted(counts.unavailable, "event")} cannot be sent: the payload is no longer kept.
               </Notice>
             )}
             <Button
@@ -60,7 +61,7 @@ export function RecoveryChoice({ endpointId, enabled, span, pending, onRecover }
               disabledReason={enabled ? nothing : "Enable the endpoint first."}
               onClick={() => onRecover({ ...span, include })}
             >
-              Recover {plural(total, "event")}
+              Recover {counted(total, "event")}
             </Button>
           </>
         );

@@ -5,8 +5,9 @@ import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
-import { formatCount, plural } from "@/components/ui/format";
+import { formatCount } from "@/components/ui/format";
 import { Progress } from "@/components/ui/progress";
+import { counted } from "@/lib/domain/wording";
 import type { Recovery } from "@/lib/schemas/recovery";
 
 const STATUS_WORDS = { running: "Recovering", done: "Done", canceled: "Stopped" };
@@ -22,8 +23,8 @@ export function RecoveryProgress({ recovery }: { recovery: Recovery }): ReactNod
     <div className="grid gap-2">
       <div className="flex min-h-7 items-center justify-between gap-2">
         <p role="status" className="tabular-nums">
-          <span className="font-medium">{STATUS_WORDS[status]}:</span> {formatCount(queued)} of {plural(total, "event")}{" "}
-          queued
+          <span className="font-medium">{STATUS_WORDS[status]}:</span> {formatCount(queued)} of{" "}
+          {counted(total, "event")} queued
         </p>
         {status === "running" && (
           <Confirm

@@ -10,7 +10,7 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const KEEP_ALIVE_MS = 75_000;
 const DRAIN_MS = 35_000;
 
-export async function listen({ host, port }: Pick<Settings, "host" | "port">): Promise<Server> {
+export async function listenOn({ host, port }: Pick<Settings, "host" | "port">): Promise<Server> {
   const server = createServer({
     headersTimeout: HEADERS_TIMEOUT_MS,
     requestTimeout: REQUEST_TIMEOUT_MS,

@@ -4,8 +4,8 @@ import { buffer } from "node:stream/consumers";
 import { Webhook } from "standardwebhooks";
 import { OperatorError } from "@/lib/platform/operator-error";
 import { createEndpointSchema } from "@/lib/schemas/endpoint";
-import { drain, listen as listenOn } from "./http/listener";
-import { stopSignal } from "./signals";
+import { drain, listenOn } from "../http/listener";
+import { stopSignal } from "../signals";
 
 export interface ListenOptions {
   port: number;
