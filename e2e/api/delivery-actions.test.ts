@@ -137,7 +137,7 @@ describe("inspecting a delivery", () => {
       ...fields,
     });
     if (reason === "hold")
-      customer.answer = (_, response) => void response.writeHead(429, { "retry-after": 600 }).end();
+      customer.answer = (_, response) => void response.writeHead(429, { "retry-after": "600" }).end();
     if (reason === "maxConcurrency") customer.answer = () => {};
     await stage.api("POST", "/v1/events/batch", { events: Array(100).fill({ type: "a", data: 1 }) });
     const [last] = await stage.deliveries();

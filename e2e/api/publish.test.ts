@@ -66,7 +66,7 @@ describe("payloads", () => {
     await dispatch();
     const received = new Map(requests.map(({ headers, body }) => [headers["webhook-id"], String(body)]));
     expect(singles.map(({ body }) => received.get(body.id))).toEqual(texts);
-    expect(batch.body.data.map(({ id }) => received.get(id))).toEqual(texts);
+    expect(batch.body.data.map(({ id }: { id: string }) => received.get(id))).toEqual(texts);
   });
 
   test.each([

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { scheduledDelayMs } from "@/lib/domain/retry";
+import type { Delivery } from "@/lib/schemas/delivery";
 import { disableFailingEndpoints } from "@/lib/services/endpoints/auto-disable";
+import type { ReceivedRequest } from "../support/receiver";
 import {
   deliveries,
   dispatchRetries,
@@ -14,7 +16,9 @@ import {
 } from "../support/sending";
 
 const ONCE = { delaysSeconds: [] };
-const endOf = ({ at, durationMs }) => Date.parse(at) + durationMs;
+const plannedDelayMs = (...attempt: Parameters<typeof scheduledDelayMs>) =>
+  scheduledDelayMs(...attempt) ?? expect.unreachable();
+const endOf = ({ at, durationMs }: { at: string; durationMs: number }) => Date.parse(at) + durationMs;
 
 describe("the schedule", () => {
   test("the quick policy makes three attempts, 5 s and then 30 s apart, and ends failed", {
@@ -32,7 +36,7 @@ describe("the schedule", () => {
     expect(new Set(requests.map(({ headers }) => headers["webhook-timestamp"])).size).toBe(3);
     for (const number of [1, 2]) {
       const gap = requests[number].at - requests[number - 1].at;
-      const planned = scheduledDelayMs("quick", delivery.id, number);
+      const planned = plannedDelayMs("quick", delivery.id, number);
       expect(gap).toBeGreaterThanOrEqual(planned - 2);
       expect(gap).toBeLessThan(planned + 3_000);
     }
@@ -45,6 +49,10 @@ describe("the schedule", () => {
   });
 
   test("the default policy makes twelve attempts, each due when its delay says, in any time zone", async () => {
+    // Every test database is in India's zone.
+    vi.stubEnv("TZ", "America/St_Johns");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    expect(new Date(0).getTimezoneOffset()).toBe(210);
     const instance = await instanceForTest();
     const { requests } = await subscribe(instance.api, () => 500);
     await publishNumbered(instance.api, 1);
@@ -52,7 +60,7 @@ describe("the schedule", () => {
     for (let number = 1; number < 12; number++) {
       const [delivery] = await deliveries(instance.api);
       const wait = Date.parse(delivery.nextAttemptAt) - endOf(delivery.attempts.at(-1));
-      expect(Math.abs(wait - scheduledDelayMs("extended", delivery.id, number))).toBeLessThan(2_000);
+      expect(Math.abs(wait - plannedDelayMs("extended", delivery.id, number))).toBeLessThan(2_000);
       expect((await instance.dispatch()).attempted).toBe(0);
       await dispatchRetries(instance);
     }
@@ -63,7 +71,7 @@ describe("the schedule", () => {
     const instance = await instanceForTest();
     const failing =
       (times: number) =>
-      ({ headers }) =>
+      ({ headers }: ReceivedRequest) =>
         Number(headers["webhook-attempt"]) > times ? 200 : 500;
     const receivers = [];
     for (const times of [1, 2, 3]) receivers.push(await subscribe(instance.api, failing(times)));
@@ -96,7 +104,7 @@ describe("the schedule", () => {
     await publishNumbered(api, 1);
     await dispatch();
     const [delivery] = await deliveries(api);
-    const expected = seconds ? seconds * 1000 : scheduledDelayMs("extended", delivery.id, 1);
+    const expected = seconds ? seconds * 1000 : plannedDelayMs("extended", delivery.id, 1);
     expect(Math.abs(Date.parse(delivery.nextAttemptAt) - endOf(delivery.attempts[0]) - expected)).toBeLessThan(2_000);
   });
 });
@@ -184,7 +192,7 @@ describe("auto-disable", () => {
     const { api, path, read, send } = await failingEndpoint({});
     await send(50);
     await api("POST", `${path}/test`);
-    const times = (await deliveries(api)).map(({ attempts }) => attempts[0].at);
+    const times = (await deliveries(api)).map(({ attempts }: Delivery) => attempts[0].at);
     expect(await read()).toMatchObject({
       status: "enabled",
       consecutiveFailures: 0,

@@ -22,7 +22,7 @@ test("a key is shown once with a command that works, until it is revoked", async
   const key = await shown(page, "API key");
   expect(key).toMatch(/^hw_test_/);
   const { stdout } = await promisify(exec)(await shown(page, "curl command"), {
-    env: { PATH: process.env.PATH } as NodeJS.ProcessEnv,
+    env: { PATH: process.env.PATH, NODE_ENV: "production" },
   });
   expect(JSON.parse(stdout)).toMatchObject({ type: "hello.world", tenant });
   expect((await api("GET", "/v1/webhook-deliveries", undefined, { key })).status).toBe(403);

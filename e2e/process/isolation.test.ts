@@ -64,7 +64,7 @@ describe.concurrent("a healthy endpoint's deliveries flow", () => {
     const command = [process.execPath, join(PACKAGE_ROOT, "bin/hookwell.js"), "worker"];
     const worker = spawn("/bin/sh", ["-c", 'ulimit -n 1024 && exec "$@"', "sh", ...command], {
       cwd: import.meta.dirname,
-      env: fleet.env,
+      env: { ...fleet.env, NODE_ENV: "production" },
     });
     let log = "";
     worker.stdout.on("data", (text) => {

@@ -12,7 +12,11 @@ export function tokenOf(link: string | null): string {
 }
 
 /** The `Cookie` header of a user who has signed in. */
-export async function cookieOf({ runtime }: Instance, email: string, password = PASSWORD): Promise<string> {
+export async function cookieOf(
+  { runtime }: Pick<Instance, "runtime">,
+  email: string,
+  password = PASSWORD,
+): Promise<string> {
   const { headers } = await authApi(runtime).signInEmail({ body: { email, password }, returnHeaders: true });
   return headers.getSetCookie()[0]?.split(";")[0] ?? "";
 }

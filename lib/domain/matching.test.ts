@@ -81,7 +81,8 @@ test("no data can make a filter throw, which would fail the publish", () => {
 });
 
 test("an outcome is the first reason that applies", () => {
-  const outcome = (eventTypes, filter, status) => routeOutcome({ eventTypes, filter, status }, "a", () => ({ n: 1 }));
+  const outcome = (eventTypes: string[], filter: object | null, status: string) =>
+    routeOutcome({ eventTypes, filter, status }, "a", () => ({ n: 1 }));
   expect(outcome(["b"], { n: 2 }, "disabled")).toBe("not_subscribed");
   expect(outcome(["a"], { n: 2 }, "disabled")).toBe("filtered_out");
   expect(outcome(["a"], { n: 1 }, "disabled")).toBe("endpoint_disabled");

@@ -34,7 +34,8 @@ test("each delay is within 20% of its base and repeatable, and none follows the 
 test("neighbouring ids spread evenly over the jitter's range", () => {
   const tenths = Array(10).fill(0);
   for (let n = 0; n < 10_000; n++) {
-    tenths[Math.min(9, Math.floor((scheduledDelayMs("extended", `del_0abc${n.toString(36)}`, 1) - 48_000) / 2_400))]++;
+    const delay = scheduledDelayMs("extended", `del_0abc${n.toString(36)}`, 1) ?? expect.unreachable();
+    tenths[Math.min(9, Math.floor((delay - 48_000) / 2_400))]++;
   }
   expect(Math.min(...tenths)).toBeGreaterThan(900);
   expect(Math.max(...tenths)).toBeLessThan(1_100);
@@ -60,8 +61,8 @@ test("Retry-After can only lengthen a wait, adds no attempt, and holds others on
 
 test("the last possible attempt follows the delays that remain", () => {
   const nextAttemptAt = new Date(1_000_000);
-  const after = (attemptCount) =>
-    lastPossibleAttemptAt("quick", { id: "del_1", attemptCount, nextAttemptAt }) - nextAttemptAt;
-  const [first, second] = [1, 2].map((number) => scheduledDelayMs("quick", "del_1", number));
+  const after = (attemptCount: number) =>
+    lastPossibleAttemptAt("quick", { id: "del_1", attemptCount, nextAttemptAt }).getTime() - nextAttemptAt.getTime();
+  const [first, second] = [1, 2].map((number) => scheduledDelayMs("quick", "del_1", number) ?? expect.unreachable());
   expect([0, 1, 2, 7].map(after)).toEqual([first + second, second, 0, 0]);
 });
