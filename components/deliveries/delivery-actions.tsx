@@ -2,7 +2,7 @@
 
 import { Ban, FastForward, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
-import { cancel, replay, retryNow } from "@/app/(dashboard)/deliveries/actions";
+import { cancelDeliveryAction, replayDeliveryAction, retryDeliveryAction } from "@/app/(dashboard)/deliveries/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { ResendButton, whyNotSend } from "@/components/events/resend-button";
@@ -15,8 +15,8 @@ type Props = { delivery: InspectedDelivery };
 
 function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
   const viewer = useViewer();
-  const retry = useAct(retryNow, { success: "Retry queued" });
-  const stop = useAct(cancel, { success: "Delivery canceled" });
+  const retry = useAct(retryDeliveryAction, { success: "Retry queued" });
+  const stop = useAct(cancelDeliveryAction, { success: "Delivery canceled" });
   const inFlight = status === "delivering" && "An attempt is on its way. Wait for its result.";
   return (
     <>
@@ -46,7 +46,7 @@ function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
 
 export function DeliveryActions({ delivery }: Props): ReactNode {
   const { id, status, endpoint, eventId, dataText } = delivery;
-  const again = useAct(replay, { success: "Replay queued" });
+  const again = useAct(replayDeliveryAction, { success: "Replay queued" });
   if (isUnfinished(delivery)) return <Unfinished delivery={delivery} />;
   const disabledReason = whyNotSend(endpoint.status, dataText !== null);
   if (status !== "failed") {

@@ -3,7 +3,7 @@
 import { RotateCcw } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { toast } from "sonner";
-import { replaySelection } from "@/app/(dashboard)/deliveries/actions";
+import { replayEachAction } from "@/app/(dashboard)/deliveries/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -64,7 +64,7 @@ export function SelectRow({ id }: { id: string }): ReactNode {
 
 export function ReplaySelection(): ReactNode {
   const { offered, chosen, choose } = use(SelectionContext);
-  const replay = useAct(replaySelection, {
+  const replay = useAct(replayEachAction, {
     onSuccess({ queued, refused }) {
       if (queued > 0) toast.success(`${counted(queued, "replay")} queued`);
       if (refused.length > 0) {

@@ -1,6 +1,6 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import { changeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { updateEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
@@ -24,7 +24,7 @@ interface FixProps extends Pick<Finding, "fix" | "suggestedUrl"> {
 
 export function Fix({ fix, suggestedUrl, endpointId, children }: FixProps): ReactNode {
   const denied = useViewer().whyNot("endpoints.edit");
-  const change = useAct(changeEndpoint, { success: "URL changed. Send a ping to check it." });
+  const change = useAct(updateEndpointAction, { success: "URL changed. Send a ping to check it." });
   return (
     <div className="grid grid-cols-1 content-start gap-2 rounded-md bg-accent-soft p-3 wrap-anywhere">
       <div>

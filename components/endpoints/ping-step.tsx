@@ -1,6 +1,6 @@
 import { Radio } from "lucide-react";
 import type { ReactNode } from "react";
-import { sendPing } from "@/app/(dashboard)/endpoints/actions";
+import { pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Step } from "@/components/ui/steps";
@@ -8,7 +8,7 @@ import { PingReport } from "./ping-report";
 
 /** A step of a guide. Without an endpoint it waits. */
 export function PingStep({ endpointId }: { endpointId: string | undefined }): ReactNode {
-  const ping = useAct(sendPing);
+  const ping = useAct(pingEndpointAction);
   return (
     <Step
       title="Check that it answers"

@@ -1,6 +1,6 @@
 import { Eye, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { showSecret } from "@/app/(dashboard)/endpoints/actions";
+import { revealSecretAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
@@ -11,7 +11,7 @@ import type { Endpoint } from "@/lib/schemas/endpoint";
 /** The secret leaves the server only when asked for, and each time is audited. */
 export function SecretReveal({ endpoint }: { endpoint: Pick<Endpoint, "id" | "url"> }): ReactNode {
   const denied = useViewer().whyNot("endpoints.edit");
-  const reveal = useAct(showSecret);
+  const reveal = useAct(revealSecretAction);
   return (
     <div className="flex items-start gap-2">
       <div className="grid min-w-0 flex-1 grid-cols-1 gap-2">

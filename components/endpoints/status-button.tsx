@@ -1,6 +1,6 @@
 import { CirclePause, CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
-import { changeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { updateEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
@@ -18,7 +18,7 @@ const OUTCOMES = {
 
 /** Each button sets a value, so a page that is out of date cannot flip the endpoint the wrong way. */
 export function StatusButton({ endpoint, ...look }: Props): ReactNode {
-  const change = useAct(changeEndpoint, {
+  const change = useAct(updateEndpointAction, {
     success: (changed) => `${endpointName(changed)} ${OUTCOMES[changed.status]}`,
   });
   const set = (status: Endpoint["status"]) => change.run({ id: endpoint.id, changes: { status } });

@@ -2,7 +2,7 @@
 
 import { Eraser } from "lucide-react";
 import type { ReactNode } from "react";
-import { erase } from "@/app/(dashboard)/events/actions";
+import { erasePayloadAction } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -26,7 +26,7 @@ type Props = { event: EventWithText };
 
 function EraseButton({ event }: Props): ReactNode {
   const viewer = useViewer();
-  const act = useAct(erase, { success: "Payload erased" });
+  const act = useAct(erasePayloadAction, { success: "Payload erased" });
   if (!event.payloadAvailable || viewer.kind === "portal") return null;
   return (
     <Confirm

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactElement, type ReactNode, useState } from "react";
-import { saveEventType } from "@/app/(dashboard)/event-types/actions";
+import { putEventTypeAction } from "@/app/(dashboard)/event-types/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
@@ -15,7 +15,7 @@ export function exampleText(known?: EventType): string {
 }
 
 function EventTypeForm({ known, onSaved }: { known?: EventType; onSaved: () => void }): ReactNode {
-  const act = useAct(saveEventType, { inlineError: true, success: "Event type saved", onSuccess: onSaved });
+  const act = useAct(putEventTypeAction, { inlineError: true, success: "Event type saved", onSuccess: onSaved });
   return (
     <form
       className="grid grid-cols-1 gap-4"

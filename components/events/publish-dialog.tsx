@@ -2,7 +2,7 @@
 
 import { Zap } from "lucide-react";
 import { type ReactElement, type ReactNode, useId, useState } from "react";
-import { publishTestEvent } from "@/app/(dashboard)/events/actions";
+import { publishEventAction } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -27,7 +27,7 @@ function PublishForm({ initialType }: { initialType: string }): ReactNode {
   const [reference, setReference] = useState("");
   const [typed, setTyped] = useState<string>();
   const data = typed ?? JSON.stringify(types.find((known) => known.type === type)?.example ?? SAMPLE, null, 2);
-  const act = useAct(publishTestEvent, {
+  const act = useAct(publishEventAction, {
     inlineError: true,
     success: ({ deliveryCount }) => `Event published and queued for ${counted(deliveryCount, "endpoint")}`,
     onSuccess: ({ id }) => navigate(`/events/${id}`),

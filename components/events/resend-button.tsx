@@ -2,7 +2,7 @@
 
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { resend } from "@/app/(dashboard)/events/actions";
+import { resendEventAction } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
@@ -29,7 +29,7 @@ interface Props extends Pick<ButtonProps, "disabledReason" | "size"> {
 }
 
 export function ResendButton({ eventId, webhookId, latest, ...look }: Props): ReactNode {
-  const act = useAct(resend, { success: "Resend queued" });
+  const act = useAct(resendEventAction, { success: "Resend queued" });
   const run = () => act.run({ id: eventId, webhookId });
   const repeats = latest && REPEATS[latest];
   const button = (

@@ -1,7 +1,7 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ReadOutput } from "@/app/_server/reads";
-import { addEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { createEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { PingStep } from "@/components/endpoints/ping-step";
@@ -50,7 +50,7 @@ interface Props {
 
 export function FirstDelivery({ steps, onLeave }: Props): ReactNode {
   const { kind } = useViewer();
-  const add = useAct(addEndpoint, { inlineError: true });
+  const add = useAct(createEndpointAction, { inlineError: true });
   const endpoint = steps.endpoint ?? add.data ?? null;
   const delivered = steps.delivery?.status === "succeeded";
   const leave = (

@@ -2,7 +2,7 @@
 
 import { BellRing, Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { removeEndpoint, sendPing } from "@/app/(dashboard)/endpoints/actions";
+import { deleteEndpointAction, pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useReadPages } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -29,8 +29,8 @@ const ALERTS = {
 function Destination({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { id, url, status, failingSince, payloadFormat } = endpoint;
   const name = endpointName(endpoint);
-  const ping = useAct(sendPing);
-  const remove = useAct(removeEndpoint, { success: `Removed ${name}` });
+  const ping = useAct(pingEndpointAction);
+  const remove = useAct(deleteEndpointAction, { success: `Removed ${name}` });
   return (
     <li className="grid grid-cols-1 gap-3 px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">

@@ -2,7 +2,7 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { addEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { createEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
@@ -52,7 +52,7 @@ export function NewAlertDestination(): ReactNode {
   return (
     <Dialog trigger={trigger} title="Add an alert destination">
       <ActionForm
-        action={addEndpoint}
+        action={createEndpointAction}
         input={(field) => ({ url: field("url"), description: field("name"), payloadFormat, tenant: SYSTEM_TENANT })}
         submit="Save destination"
         done={(endpoint) => <Added endpoint={endpoint} />}

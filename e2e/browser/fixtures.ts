@@ -5,7 +5,7 @@ import type { CallApi } from "@/e2e/support/api";
 import type { Env } from "@/e2e/support/process";
 import { type Receiver, type ReceiverHandler, startReceiver } from "@/e2e/support/receiver";
 import type { Role } from "@/lib/schemas/actor";
-import { type Account, addAccount, type Installation, sharedInstallation, startInstallation } from "./installation";
+import { type Account, addAccount, type Installation, startInstallation } from "./installation";
 
 export { expect };
 
@@ -66,7 +66,7 @@ export const test = base.extend<TestFixtures, { shared: () => Promise<Installati
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       let started: Promise<Installation> | undefined;
-      await use(() => (started ??= sharedInstallation()));
+      await use(() => (started ??= startInstallation()));
       await (await started)?.stop();
     },
     { scope: "worker" },

@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import type { CallApi } from "@/e2e/support/api";
+import { addEndpoint, NO_RETRIES, publishOne } from "@/e2e/support/calls";
 import { expect, expectAccessible, expectDashboard, test } from "./fixtures";
 
 /** Only ever saved: an address needs no lookup, and it is subscribed to a type that nobody publishes. */
@@ -8,10 +9,8 @@ const PUBLIC_URL = "https://93.184.216.34/hooks";
 /** An endpoint that the sender made for a tenant, with one failed delivery. */
 async function failOnce(api: CallApi, tenant: string, url: string, key?: string) {
   const description = `Orders of ${tenant}${key ? " in test" : ""}`;
-  const settings = { tenant, url, description, retryPolicy: { delaysSeconds: [] } };
-  const endpoint = (await api("POST", "/v1/webhooks", settings, { key })).body.id;
-  const event = (await api("POST", "/v1/events", { tenant, type: "order.paid", data: { description } }, { key })).body
-    .id;
+  const { id: endpoint } = await addEndpoint(api, { tenant, url, description, ...NO_RETRIES }, { key });
+  const { id: event } = await publishOne(api, { tenant, type: "order.paid", data: { description } }, { key });
   const failed = async () =>
     (await api("GET", `/v1/webhook-deliveries?status=failed&eventId=${event}`, undefined, { key })).body.data;
   await expect.poll(failed).toHaveLength(1);

@@ -142,7 +142,7 @@ test("the environment in the URL is the one that a user works in", async () => {
 
 test("support may pause an endpoint, but change nothing else along with it", async () => {
   const { endpoint: id } = await addWorld();
-  const change = (changes: object) => knock("action changeEndpoint", "support", { id, changes });
+  const change = (changes: object) => knock("action updateEndpointAction", "support", { id, changes });
   expect(await change({ status: "disabled" })).toMatchObject({ data: { status: "disabled" } });
   expect(await change({ status: "enabled", url: receiver.url })).toMatchObject({
     error: { code: "insufficient_scope" },
@@ -152,10 +152,12 @@ test("support may pause an endpoint, but change nothing else along with it", asy
 test("a tenant cannot save a URL in a network that only the sender may use", async () => {
   const blocked = { error: { code: "destination_blocked" } };
   const url = `${receiver.url}/elsewhere`;
-  expect(await knock("action addEndpoint", "portal", { url })).toMatchObject(blocked);
-  expect(await knock("action addEndpoint", "portal", { url, allowHttp: true })).toHaveProperty("error");
-  expect(await knock("action changeEndpoint", "portal", { id: own.endpoint, changes: { url } })).toMatchObject(blocked);
-  expect(await knock("action addEndpoint", "operator", { url })).toMatchObject({ data: { url } });
+  expect(await knock("action createEndpointAction", "portal", { url })).toMatchObject(blocked);
+  expect(await knock("action createEndpointAction", "portal", { url, allowHttp: true })).toHaveProperty("error");
+  expect(await knock("action updateEndpointAction", "portal", { id: own.endpoint, changes: { url } })).toMatchObject(
+    blocked,
+  );
+  expect(await knock("action createEndpointAction", "operator", { url })).toMatchObject({ data: { url } });
 });
 
 test("a tenant's charts and counts hold nothing of other tenants", async () => {
@@ -192,7 +194,7 @@ test("text that PostgreSQL cannot store, and input of the wrong kind, are never 
 
 test("a tenant is not told the names of the sender's staff or machines", async () => {
   const world = await addWorld();
-  const disabled = await knock("action changeEndpoint", "operator", {
+  const disabled = await knock("action updateEndpointAction", "operator", {
     id: world.endpoint,
     changes: { status: "disabled" },
   });

@@ -21,8 +21,8 @@ export async function changeEndpoint(api: CallApi, id: string, fields: object): 
   await bodyOf(200, api("PATCH", `/v1/webhooks/${id}`, fields));
 }
 
-export function publishOne(api: CallApi, event: object): Promise<PublishedEvent> {
-  return bodyOf(202, api("POST", "/v1/events", event));
+export function publishOne(api: CallApi, event: object, options?: CallOptions): Promise<PublishedEvent> {
+  return bodyOf(202, api("POST", "/v1/events", event, options));
 }
 
 export async function publishAll(api: CallApi, events: object[]): Promise<PublishedEvent[]> {

@@ -7,6 +7,8 @@ export interface DatabaseLink {
   url: string;
   /** Closes every open connection. New ones work. */
   cut(): void;
+  /** Closes every open connection, and each new one. */
+  refuse(): void;
   /** Passes nothing on and closes nothing, like a pulled cable. */
   silence(): void;
   /** New connections work again. Those that met the silence stay silent, as after a failover. */
@@ -17,9 +19,10 @@ export interface DatabaseLink {
 export async function startDatabaseLink(databaseUrl: string): Promise<DatabaseLink> {
   const { hostname, port } = new URL(databaseUrl);
   const working = new Map<Socket, Socket>();
-  let silent = false;
+  let state: "working" | "refusing" | "silent" = "working";
   const listener = await startRawReceiver((near) => {
-    if (silent) return void near.resume();
+    if (state === "refusing") return void near.destroy();
+    if (state === "silent") return void near.resume();
     const far = connect({ host: hostname, port: Number(port || 5432), noDelay: true });
     working.set(near, far);
     near.setNoDelay().pipe(far).pipe(near);
@@ -29,18 +32,23 @@ export async function startDatabaseLink(databaseUrl: string): Promise<DatabaseLi
     });
     far.on("error", () => working.has(near) && near.destroy());
   });
+  function cut(): void {
+    for (const near of listener.sockets) near.destroy();
+  }
   return {
     url: Object.assign(new URL(databaseUrl), { host: `127.0.0.1:${listener.port}` }).href,
-    cut() {
-      for (const near of listener.sockets) near.destroy();
+    cut,
+    refuse() {
+      state = "refusing";
+      cut();
     },
     silence() {
-      silent = true;
+      state = "silent";
       for (const socket of [...working].flat()) socket.unpipe().resume();
       working.clear();
     },
     mend() {
-      silent = false;
+      state = "working";
     },
     close: listener.close,
   };

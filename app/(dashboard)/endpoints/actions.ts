@@ -13,24 +13,27 @@ import { updateEndpoint } from "@/lib/services/endpoints/update";
 import { cancelRecovery } from "@/lib/services/recoveries/cancel";
 import { startRecovery } from "@/lib/services/recoveries/start";
 
-export const addEndpoint = action(createEndpointSchema, createEndpoint);
+export const createEndpointAction = action(createEndpointSchema, createEndpoint);
 
-export const changeEndpoint = action(byIdSchema.extend({ changes: updateEndpointSchema }), (ctx, { id, changes }) =>
-  updateEndpoint(ctx, id, changes),
+export const updateEndpointAction = action(
+  byIdSchema.extend({ changes: updateEndpointSchema }),
+  (ctx, { id, changes }) => updateEndpoint(ctx, id, changes),
 );
 
-export const removeEndpoint = action(byIdSchema, (ctx, { id }) => deleteEndpoint(ctx, id));
+export const deleteEndpointAction = action(byIdSchema, (ctx, { id }) => deleteEndpoint(ctx, id));
 
-export const sendPing = action(byIdSchema, (ctx, { id }) => pingEndpoint(ctx, id));
+export const pingEndpointAction = action(byIdSchema, (ctx, { id }) => pingEndpoint(ctx, id));
 
-export const showSecret = action(byIdSchema, (ctx, { id }) => revealSecret(ctx, id));
+export const revealSecretAction = action(byIdSchema, (ctx, { id }) => revealSecret(ctx, id));
 
-export const replaceSecret = action(byIdSchema.extend(rotateSecretSchema.shape), (ctx, { id, overlapSeconds }, key) =>
-  rotateSecret(ctx, id, { overlapSeconds }, key),
+export const rotateSecretAction = action(
+  byIdSchema.extend(rotateSecretSchema.shape),
+  (ctx, { id, overlapSeconds }, key) => rotateSecret(ctx, id, { overlapSeconds }, key),
 );
 
-export const recover = action(byIdSchema.extend({ request: recoveryInputSchema }), (ctx, { id, request }, key) =>
-  startRecovery(ctx, id, request, key),
+export const startRecoveryAction = action(
+  byIdSchema.extend({ request: recoveryInputSchema }),
+  (ctx, { id, request }, key) => startRecovery(ctx, id, request, key),
 );
 
-export const stopRecovery = action(byIdSchema, (ctx, { id }) => cancelRecovery(ctx, id));
+export const cancelRecoveryAction = action(byIdSchema, (ctx, { id }) => cancelRecovery(ctx, id));

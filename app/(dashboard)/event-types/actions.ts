@@ -6,7 +6,7 @@ import { eventTypeInputSchema } from "@/lib/schemas/event";
 import { jsonTextSchema } from "@/lib/schemas/history";
 import { putEventType } from "@/lib/services/event-types/put";
 
-export const saveEventType = action(
+export const putEventTypeAction = action(
   eventTypeInputSchema.extend({ type: eventTypeNameSchema, example: jsonTextSchema }),
   (ctx, { type, example, ...notes }) => putEventType(ctx, type, { ...notes, example: JSON.parse(example) }),
 );

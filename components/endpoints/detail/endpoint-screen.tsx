@@ -3,7 +3,7 @@
 import { History, Radio, X } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
-import { sendPing } from "@/app/(dashboard)/endpoints/actions";
+import { pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { HealthBadge } from "@/components/status/health";
@@ -46,7 +46,7 @@ function Identity({ endpoint: { id, url, tenant } }: { endpoint: EndpointDetails
 function Screen({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   const { id } = endpoint;
   const diagnosis = useRead("diagnosis", { id });
-  const ping = useAct(sendPing);
+  const ping = useAct(pingEndpointAction);
   const [tab, setTab] = useQueryState("tab", tabParam);
   const [recovering, setRecovering] = useState(false);
 

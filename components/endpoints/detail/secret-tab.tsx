@@ -1,6 +1,6 @@
 import { Ban, Check, Clock } from "lucide-react";
 import type { ReactNode } from "react";
-import { replaceSecret } from "@/app/(dashboard)/endpoints/actions";
+import { rotateSecretAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
@@ -39,7 +39,7 @@ function Term({ createdAt, expiresAt, signs }: EndpointDetails["secretTerms"][nu
 }
 
 export function SecretTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
-  const rotate = useAct(replaceSecret, { success: "Secret rotated" });
+  const rotate = useAct(rotateSecretAction, { success: "Secret rotated" });
   return (
     <Card
       flush

@@ -1,6 +1,6 @@
 import { Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { removeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { deleteEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { PortalLinkButton } from "@/components/settings/portal-link";
@@ -52,7 +52,7 @@ function PortalRow({ tenant }: { tenant: string }): ReactNode {
 function DeleteRow({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   const navigate = useNavigate();
   const denied = useViewer().whyNot("endpoints.edit");
-  const remove = useAct(removeEndpoint, { success: "Endpoint deleted", onSuccess: () => navigate("/endpoints") });
+  const remove = useAct(deleteEndpointAction, { success: "Endpoint deleted", onSuccess: () => navigate("/endpoints") });
   const confirm = (
     <Confirm
       trigger={

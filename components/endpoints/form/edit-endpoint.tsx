@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { changeEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { updateEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useNavigate } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
@@ -14,7 +14,7 @@ function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   const navigate = useNavigate();
   const [initial] = useState(() => toDraft(endpoint));
   const href = `/endpoints/${endpoint.id}?tab=settings`;
-  const change = useAct(changeEndpoint, {
+  const change = useAct(updateEndpointAction, {
     inlineError: true,
     success: "Changes saved",
     onSuccess: () => navigate(href),

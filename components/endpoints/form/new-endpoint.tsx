@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { addEndpoint } from "@/app/(dashboard)/endpoints/actions";
+import { createEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -13,7 +13,7 @@ import { EndpointForm } from "./endpoint-form";
 const BACK = { href: "/endpoints", label: "Endpoints" };
 
 export function NewEndpoint({ tenant }: { tenant?: string }): ReactNode {
-  const add = useAct(addEndpoint, { inlineError: true });
+  const add = useAct(createEndpointAction, { inlineError: true });
   if (add.data) {
     return (
       <Page

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleX, Radio } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import { sendPing } from "@/app/(dashboard)/endpoints/actions";
+import { pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { PingReport } from "../ping-report";
@@ -9,7 +9,7 @@ import { PingReport } from "../ping-report";
 /** The result opens beside the row, and the button keeps a mark of how it went. */
 export function RowPing({ id }: { id: string }): ReactNode {
   const [open, setOpen] = useState(false);
-  const ping = useAct(sendPing, { onSuccess: () => setOpen(true) });
+  const ping = useAct(pingEndpointAction, { onSuccess: () => setOpen(true) });
   const mark = ping.data?.success ? <CircleCheck className="text-ok" /> : <CircleX className="text-bad" />;
   return (
     <Popover.Root open={open} onOpenChange={(wanted) => (wanted ? ping.run({ id }) : setOpen(false))}>

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { recover } from "@/app/(dashboard)/endpoints/actions";
+import { startRecoveryAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { Dialog } from "@/components/ui/dialog";
@@ -25,7 +25,7 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
   const enabled = endpoint.status === "enabled";
   const [initialHours] = useState(() => hoursCovering(findings));
   const [span, setSpan] = useState<Span | null>(() => lastHours(initialHours));
-  const start = useAct(recover);
+  const start = useAct(startRecoveryAction);
   const latest = useRead("latestRecovery", { id }, { pollMs: PROGRESS_POLL_MS }).data;
 
   // A recovery that was running when the guide opened stays in view once it ends, like one started here.

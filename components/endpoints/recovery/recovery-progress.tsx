@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { stopRecovery } from "@/app/(dashboard)/endpoints/actions";
+import { cancelRecoveryAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
@@ -14,7 +14,7 @@ const STATUS_WORDS = { running: "Recovering", done: "Done", canceled: "Stopped" 
 
 export function RecoveryProgress({ recovery }: { recovery: Recovery }): ReactNode {
   const { id, status, queued, counts, include } = recovery;
-  const stop = useAct(stopRecovery, { success: "Recovery stopped" });
+  const stop = useAct(cancelRecoveryAction, { success: "Recovery stopped" });
   const total = Math.max(
     queued,
     include.reduce((sum, kind) => sum + counts[kind], 0),
