@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { openHeaders } from "@/lib/services/endpoints/target";
 import { type Instance, startInstance } from "../support/instance";
 import { type ReceivedRequest, type Receiver, startReceiver } from "../support/receiver";
-import { expectRefusal } from "../support/scene";
+import { expectRefusal, newKey } from "../support/scene";
 
 let instance: Instance;
 let receiver: Receiver;
@@ -73,6 +74,29 @@ describe("credentials in a URL and in headers", () => {
     expectRefusal(elsewhere, 400, "invalid_request", "url has a masked part");
     await endpoint.patch({ url: endpoint.url.replace("/h?", "/moved/?v=2&") });
     expect(await endpoint.deliver()).toMatchObject({ ...SENT, path: "/moved/?v=2&p=%2Fa" });
+  });
+
+  test("header values follow an endpoint to another host for staff, but a tenant must give them again", async () => {
+    const endpoint = await withCredentials();
+    const { api } = await newKey(instance, { tenant: endpoint.tenant });
+    const asTenant = (changes: object) => api("PATCH", `/v1/webhooks/${endpoint.id}`, changes);
+    const stored = async () =>
+      openHeaders(
+        instance.runtime.cipher,
+        await instance.runtime.db.endpoint.findUniqueOrThrow({ where: { id: endpoint.id } }),
+      );
+    expect((await endpoint.patch({ url: "https://first.test/in" })).status).toBe(200);
+    expect((await asTenant({ url: "https://first.test/in/", headers: endpoint.headers })).status).toBe(200);
+    expect(await stored()).toEqual({ "X-Token": "opensesame" });
+
+    const url = "https://second.test/in";
+    for (const headers of [undefined, endpoint.headers, { "X-New": "1", ...endpoint.headers }]) {
+      expectRefusal(await asTenant({ url, headers }), 400, "invalid_request", "headers.X-Token", "another host");
+    }
+    expect((await asTenant({ url, headers: { "X-Token": "their own" } })).body.url).toBe(url);
+    expect(await stored()).toEqual({ "X-Token": "their own" });
+    expect((await asTenant({ url: "https://third.test/in", headers: {} })).status).toBe(200);
+    expect((await asTenant({ url })).status).toBe(200);
   });
 
   test("headers replaces the whole map, within the limit", async () => {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Prisma } from "@/lib/db/client";
-import { sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
+import { MASK, maskHeaders, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
 import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
@@ -32,6 +32,16 @@ function statusColumns(status: UpdateEndpointInput["status"]): Prisma.EndpointUp
   return { status, disabledReason: null, health: { update: { consecutiveFailures: 0, enabledAt: new Date() } } };
 }
 
+/** A tenant may not read header values, which staff may have set, so it may not have them sent to a host of its choice. */
+function refuseKeptValues(headers: Record<string, string>): void {
+  const kept = Object.keys(headers).find((name) => headers[name] === MASK);
+  if (kept === undefined) return;
+  throw new Refusal(
+    "invalid_request",
+    `headers.${kept} has a stored value, which does not move to another host. Give its value again, or remove it.`,
+  );
+}
+
 /** Works out what a request would change, without changing anything. */
 export function planUpdate(
   { runtime: { cipher }, actor }: Context,
@@ -51,9 +61,12 @@ export function planUpdate(
   const { url, headers, filter, status, tenant, ...plain } = changes;
   if (tenant) throw new Refusal("invalid_request", "tenant cannot change. Create an endpoint in the other tenant.");
 
-  // A tenant decides where its host name points, so the URL stays the tenant's for as long as it names that host.
   const byTenant = actor.tenant !== null;
-  const setByTenant = url ? byTenant || (row.urlSetByTenant && sameHost(url, stored.url)) : row.urlSetByTenant;
+  const moved = url !== undefined && !sameHost(url, stored.url);
+  if (byTenant && moved) refuseKeptValues(input.headers ?? maskHeaders(stored.headers));
+
+  // A tenant decides where its host name points, so the URL stays the tenant's for as long as it names that host.
+  const setByTenant = url ? byTenant || (row.urlSetByTenant && !moved) : row.urlSetByTenant;
   if (byTenant && !setByTenant && plain.allowHttp) {
     throw new Refusal("insufficient_scope", "allowHttp cannot be turned on by a tenant. Use an https:// URL.");
   }
