@@ -1,4 +1,4 @@
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { raiseAlerts } from "@/lib/services/alerts/raise";
 import { type Customer, type Stage, startStage } from "../support/customers";
 
@@ -55,20 +55,31 @@ it("raises each alert of an incident once, with two workers", async () => {
   expect(await raised()).toEqual(["endpoint.failing", "endpoint.recovered", "endpoint.failing"]);
 });
 
-it("does not raise an alert again after a worker died before marking it", async () => {
-  const stage = await startStage();
-  const pager = await stage.customer(200, { tenant: "_system" });
-  await stage.customer(500);
-  await attempt(stage);
-  await backdateOutages(stage, 5);
-  for (const lastCause of ["server_error", "timeout"]) {
-    await raiseAlerts(stage.runtime);
-    await stage.runtime.db.endpointHealth.updateMany({ data: { alertedIncident: null, lastCause } });
-  }
-  await stage.dispatch();
-  expect(alertsAt(pager)).toHaveLength(1);
-  expect(await stage.runtime.db.endpointHealth.count({ where: { alertedIncident: { not: null } } })).toBe(1);
-});
+function dieOnNextPublish({ runtime: { intake } }: Stage, moment: string): void {
+  const publish = intake.publish.bind(intake);
+  vi.spyOn(intake, "publish").mockImplementationOnce(async (...request) => {
+    if (moment === "after") await publish(...request);
+    throw new Error("Died");
+  });
+}
+
+it.each(["before", "after"])(
+  "raises both alerts once, though a worker died %s publishing the first",
+  async (moment) => {
+    const stage = await startStage();
+    const pager = await stage.customer(200, { tenant: "_system", ordered: true });
+    await stage.customer(500);
+    await attempt(stage);
+    await backdateOutages(stage, 5);
+    dieOnNextPublish(stage, moment);
+    await expect(raiseAlerts(stage.runtime)).rejects.toThrow("Died");
+    // The outage ends before any other worker looks.
+    await stage.runtime.db.endpointHealth.updateMany({ data: { failingSince: null, lastSuccessAt: new Date() } });
+    await stage.dispatch();
+    await stage.dispatch();
+    expect(alertsAt(pager).map(({ type }) => type)).toEqual(["endpoint.failing", "endpoint.recovered"]);
+  },
+);
 
 it("reports an automatic disable, but not a manual one or a short outage", async () => {
   const stage = await startStage();
