@@ -75,6 +75,17 @@ describe("what a recovery sends", () => {
     ]);
   });
 
+  it("is done at once if there is nothing, and so stands in no other's way", async () => {
+    const stage = await startStage();
+    const customer = await stage.customer(200);
+    for (const _ of [1, 2]) {
+      const { status, body } = await recover(stage, customer);
+      expect(status).toBe(202);
+      expect(body).toMatchObject({ status: "done", counts: NOTHING, queued: 0, finishedAt: expect.any(String) });
+      expect(await progress(stage, body.id)).toEqual(body);
+    }
+  });
+
   it("goes only to the endpoint that was asked for", async () => {
     const stage = await startStage();
     const [one, other] = [await stage.customer(500), await stage.customer(500)];

@@ -8,6 +8,7 @@ import { endpointDisabled } from "../deliveries/send-again";
 import { findEndpoint } from "../endpoints/find";
 import { checkIdempotencyKey, idempotent } from "../idempotency";
 import { validate } from "../validate";
+import { endRecovery } from "./end";
 import { presentRecovery } from "./find";
 import { survey } from "./survey";
 
@@ -42,6 +43,7 @@ export async function startRecovery(
     }
     const { counts, steps } = await survey(tx, endpoint, scope);
     await tx.recoveryStep.createMany({ data: steps.map((step, position) => ({ recoveryId: id, position, ...step })) });
+    if (steps.length === 0) await endRecovery(tx, id, "done");
     const recovery = presentRecovery(await tx.recovery.update({ where: { id }, data: { counts } }));
     const details = { since: recovery.since, until: recovery.until, include, counts };
     await recordAudit(tx, ctx.actor, { action: "recovery.started", tenant, targetId: id, endpointId, details });
