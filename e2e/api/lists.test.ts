@@ -40,6 +40,7 @@ it("neither skips nor repeats a delivery that finishes while the list is read", 
 it("filters by time exactly when neither the database nor the server is on UTC", async () => {
   vi.stubEnv("TZ", "America/St_Johns");
   onTestFinished(() => void vi.unstubAllEnvs());
+  expect(new Date(0).getTimezoneOffset()).toBe(210);
   const owner = await startStage();
   const { databaseUrl } = owner.runtime.settings;
   await owner.runtime.pool.query(
@@ -64,6 +65,8 @@ it("filters by time exactly when neither the database nor the server is on UTC",
     expect(await offsets("createdAfter=2025-03-08T23:59:59.999Z&createdBefore=2025-03-08T16:00:00.001-08:00")).toEqual([
       0,
     ]);
+    expect(await offsets("createdAfter=2025-03-09T01:00%2B01:00")).toEqual([1]);
+    expect(await offsets("createdBefore=2025-03-09T00:00Z")).toEqual([-1]);
     expect(await offsets("createdAfter=0001-01-01&createdBefore=9999-12-31")).toEqual([1, 0, -1]);
     expect(refusal(await stage.api("GET", `${path}?createdAfter=2025-03-09T00:00:00`))).toBe("400 invalid_request");
   }

@@ -35,9 +35,18 @@ export const timestampSchema = z.iso.datetime();
 
 const TIME_RULE = "must be a date (2026-01-31) or a time with an offset (2026-01-31T09:00:00Z; in a URL, + is %2B)";
 
-/** A time in a request. A date alone is midnight UTC. */
+const WITH_OFFSET = { offset: true, error: TIME_RULE };
+
+/** A time in a request. A date alone is midnight UTC. Java, for one, leaves the seconds out when they are zero. */
 export const timeSchema = z
-  .union([z.iso.date(TIME_RULE), z.iso.datetime({ offset: true, error: TIME_RULE })], TIME_RULE)
+  .union(
+    [
+      z.iso.date(TIME_RULE),
+      z.iso.datetime(WITH_OFFSET),
+      z.iso.datetime({ ...WITH_OFFSET, precision: z.TimePrecision.Minute }),
+    ],
+    TIME_RULE,
+  )
   .transform((text) => new Date(text))
   .refine((time) => time.getUTCFullYear() >= 1 && time.getUTCFullYear() <= 9999, "must be in the years 1 to 9999");
 
