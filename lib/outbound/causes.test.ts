@@ -94,6 +94,11 @@ describe("a reply", () => {
     expect(explanation.evidence.at(-1)).toContain(difference);
   });
 
+  test("of 200 is a success, even with 40 KiB of headers", async () => {
+    const { url } = await replying(200, "ok", { "content-security-policy": "x".repeat(40 * 1024) });
+    expect(await testSender()(url)).toMatchObject({ statusCode: 200, cause: null, preview: "ok" });
+  });
+
   test("of 413 comes with the size sent", async () => {
     const outcome = await testSender()((await replying(413)).url, {}, { body: Buffer.alloc(2_000) });
     expect(explainAttempt(outcome).evidence).toContain("The body sent was 2,000 bytes.");

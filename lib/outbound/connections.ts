@@ -3,6 +3,7 @@ import { Client, errors } from "undici";
 import { openFileLimit } from "@/lib/platform/open-files";
 import type { AttemptFacts } from "@/lib/schemas/attempt";
 import type { Route } from "./destination";
+import { MAX_REPLY_BYTES } from "./inflate";
 
 /** One socket and the client that speaks HTTP over it. Neither outlives the other. */
 export interface Connection {
@@ -42,6 +43,8 @@ export class Connections {
       // The exchange has one deadline of its own.
       headersTimeout: 0,
       bodyTimeout: 0,
+      // Cookies and a content security policy can pass Node's 16 KiB, which would turn a 2xx into a failure.
+      maxHeaderSize: MAX_REPLY_BYTES,
       keepAliveMaxTimeout: 30_000,
       // Left to itself the client would reconnect, with no destination check and no timings.
       connect(_options, done) {
