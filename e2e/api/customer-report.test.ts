@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { change, fire } from "@/e2e/support/diagnosing";
 import { instanceForTest, subscribe } from "@/e2e/support/sending";
 import { customerReport } from "@/lib/services/diagnosis/report";
+import { updateEndpoint } from "@/lib/services/endpoints/update";
 
 test("the report holds no secret, and its shell lines repeat the request once they are filled in", async () => {
   const instance = await instanceForTest();
@@ -41,4 +42,14 @@ test("the report quotes a payload only to those who may read it, and without wha
   const limited = await customerReport(instance.context({ permissions: ["endpoints.read"] }), id);
   expect(limited).toContain('"type":"ping"');
   expect(limited).not.toContain("Zebra");
+});
+
+test("the report names no member of staff, even when staff ask for it", async () => {
+  const instance = await instanceForTest();
+  const { id } = await subscribe(instance.api);
+  const staff = instance.context({ kind: "user", label: "operator@example.com" });
+  await updateEndpoint(staff, id, { status: "disabled" });
+  const report = await customerReport(staff, id);
+  expect(report).toContain("It was disabled by the sender's staff");
+  expect(report).not.toContain("operator@");
 });
