@@ -1,5 +1,5 @@
 import { PrismaPg } from "@prisma/adapter-pg";
-import { Pool } from "pg";
+import { type ClientBase, Pool } from "pg";
 import type { Logger } from "pino";
 import { type Prisma, PrismaClient } from "./generated/client";
 
@@ -18,8 +18,22 @@ const QUERY_TIMEOUT_MS = 30_000;
  */
 const SESSION_SETTINGS = "SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'; SET jit = off";
 
+const directPools = new WeakMap<Pool, boolean>();
+
+/** Whether the pool's connections each keep one session. Behind a pooler they may not, and so lose what they prepare. */
+export function keepsSessions(pool: Pool): boolean {
+  return directPools.get(pool) ?? false;
+}
+
+async function setUpSession(pool: Pool, client: ClientBase & { processID?: number }): Promise<void> {
+  await client.query(SESSION_SETTINGS);
+  // A pooler makes up the process id that it announces, as it has no one backend to name.
+  const { rows } = await client.query<{ pid: number }>("SELECT pg_backend_pid() AS pid");
+  directPools.set(pool, directPools.get(pool) !== false && rows[0]?.pid === client.processID);
+}
+
 export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
-  const pool = new Pool({
+  const pool: Pool = new Pool({
     connectionString: url,
     application_name: "hookwell",
     max: POOL_SIZE,
@@ -27,7 +41,7 @@ export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
     query_timeout: QUERY_TIMEOUT_MS,
     idleTimeoutMillis: 60_000,
     keepAlive: true,
-    onConnect: (client) => client.query(SESSION_SETTINGS),
+    onConnect: (client) => setUpSession(pool, client),
   });
   pool.on("error", (error) => log.debug({ err: error.message }, "An idle database connection closed"));
   // A connection that breaks while checked out fails its query, and also emits an event that must not go unheard.

@@ -42,10 +42,11 @@ export interface Acceptance {
 
 // If any tenant's version has moved, nothing is inserted. Otherwise every request is, except those whose idempotency
 // key was already taken. Keys go in sorted so that two processes cannot deadlock. Deliveries draw `seq` in array order.
+// The sub-select hides the number of tenants, or PostgreSQL would think a fresh plan for each call worth making.
 const ACCEPT = `
   WITH stale AS (
     SELECT position::int - 1 AS position
-    FROM unnest($1::text[], $2::text[], $3::int[]) WITH ORDINALITY AS t (environment, name, version, position)
+    FROM unnest((SELECT $1::text[]), $2::text[], $3::int[]) WITH ORDINALITY AS t (environment, name, version, position)
     WHERE version <> coalesce((SELECT version FROM tenant WHERE environment = t.environment AND name = t.name), 0)
   ),
   keys AS (
@@ -128,6 +129,11 @@ export async function accept(pool: Pool, acceptance: Acceptance): Promise<Refuse
     plainArray(deliveries, (d) => d.of.event.data.length),
     textArray([...unclaimed], (id) => id),
   ];
-  const [refused] = await ask<Refused>(pool, ACCEPT, values, deliveries.length / 5 + end / 2_000);
+  const [refused] = await ask<Refused>(
+    pool,
+    { name: "accept", text: ACCEPT },
+    values,
+    deliveries.length / 5 + end / 2_000,
+  );
   return refused as Refused;
 }

@@ -1,4 +1,5 @@
 import type { Pool, QueryConfig, QueryResultRow } from "pg";
+import { keepsSessions } from "@/lib/db/client";
 import { isDatabaseAway } from "@/lib/db/errors";
 
 const PATIENCE_MS = 5_000;
@@ -6,14 +7,21 @@ const PATIENCE_MS = 5_000;
 /**
  * Runs a statement that publishing or sending waits for. A database that goes silent closes no connection, so only a
  * deadline shows that it is gone. `extraMs` is for a statement that has much to do.
+ * A statement with a name is planned once for each connection, so name only one whose plan no table's size affects.
  */
 export async function ask<Row extends QueryResultRow>(
   pool: Pool,
-  text: string,
+  statement: string | { name: string; text: string },
   values: unknown[] = [],
   extraMs = 0,
 ): Promise<Row[]> {
-  const query: QueryConfig & { query_timeout: number } = { text, values, query_timeout: PATIENCE_MS + extraMs };
+  const { name, text } = typeof statement === "string" ? { name: undefined, text: statement } : statement;
+  const query: QueryConfig & { query_timeout: number } = {
+    name: keepsSessions(pool) ? name : undefined,
+    text,
+    values,
+    query_timeout: PATIENCE_MS + extraMs,
+  };
   try {
     return (await pool.query<Row>(query)).rows;
   } catch (error) {

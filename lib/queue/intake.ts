@@ -72,11 +72,9 @@ export class Intake {
   }
 
   private async drain(): Promise<void> {
-    while (this.waiting.length > 0) {
-      // Requests that are already in the socket buffers join this group.
-      await nextTurn();
-      await this.write(this.takeGroup());
-    }
+    // Requests that are already in the socket buffers join the first group.
+    await nextTurn();
+    while (this.waiting.length > 0) await this.write(this.takeGroup());
     this.writing = undefined;
   }
 
@@ -138,11 +136,17 @@ export class Intake {
       return this.commitSome(publications, group.replies.length);
     }
 
+    // The next group goes out first, so that the database works on it while this one is answered and sent.
+    const committed = publications.splice(0, group.replies.length);
     const lost = new Set(outcome.lost);
-    if (group.handOver(lost)) this.parts.wake.send();
-    for (const [request, publication] of publications.splice(0, group.replies.length).entries()) {
+    setImmediate(() => this.answer(committed, group, lost));
+    setImmediate(() => group.handOver(lost) && this.parts.wake.send());
+  }
+
+  private answer(publications: Waiting[], { replies }: PublishGroup, lost: ReadonlySet<number>): void {
+    for (const [request, publication] of publications.entries()) {
       if (lost.has(request)) this.readEarlier(publication).then(publication.resolve, publication.reject);
-      else publication.resolve({ accepted: group.replies[request] as PublishedEvent[] });
+      else publication.resolve({ accepted: replies[request] as PublishedEvent[] });
     }
   }
 

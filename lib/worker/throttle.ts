@@ -8,7 +8,7 @@ export interface Limits {
 }
 
 /** Claimed deliveries show as `delivering` and cannot be canceled, so a lane claims only this far ahead. */
-const LOOK_AHEAD_MS = 250;
+const LOOK_AHEAD_MS = 500;
 const MAX_AHEAD = 1_000;
 /** Timers fire late. A rate-limited lane may catch up by this much, and each second is longer by as much. */
 const PACE_SLACK_MS = 5;

@@ -154,7 +154,8 @@ DO $$ BEGIN
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
 
--- Free room in each page lets a claim update its row in place. Truncating on vacuum would lock the table.
+-- With over half of each page free, a claim updates its row without touching an index.
+-- Truncating on vacuum would lock the table.
 CREATE TABLE queued_delivery (
   id text COLLATE "C" PRIMARY KEY,
   seq bigserial NOT NULL,
@@ -174,7 +175,7 @@ CREATE TABLE queued_delivery (
   replay_of text COLLATE "C",
   cause text COLLATE "C",
   attempts json NOT NULL DEFAULT '[]'
-) WITH (fillfactor = 70, vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_cost_delay = 0);
+) WITH (fillfactor = 45, vacuum_truncate = false, autovacuum_vacuum_scale_factor = 0.05, autovacuum_vacuum_cost_delay = 0);
 CREATE INDEX ON queued_delivery (endpoint_id, background, due_at);
 CREATE INDEX ON queued_delivery (endpoint_id, seq);
 CREATE INDEX ON queued_delivery (event_id);
@@ -284,4 +285,70 @@ CREATE TABLE recovery_step (
   event_ids text[],
   delivery_ids text[],
   PRIMARY KEY (recovery_id, position)
+);
+
+CREATE TABLE auth_user (
+  id text COLLATE "C" PRIMARY KEY,
+  email text NOT NULL UNIQUE,
+  role text NOT NULL,
+  name text NOT NULL DEFAULT '',
+  email_verified boolean NOT NULL DEFAULT false,
+  image text,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  updated_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE TABLE auth_session (
+  id text PRIMARY KEY,
+  user_id text COLLATE "C" NOT NULL REFERENCES auth_user ON DELETE CASCADE ON UPDATE CASCADE,
+  token text NOT NULL UNIQUE,
+  ip_address text,
+  user_agent text,
+  expires_at timestamptz(3) NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  updated_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX ON auth_session (user_id);
+
+CREATE TABLE auth_account (
+  id text PRIMARY KEY,
+  user_id text COLLATE "C" NOT NULL REFERENCES auth_user ON DELETE CASCADE ON UPDATE CASCADE,
+  account_id text NOT NULL,
+  provider_id text NOT NULL,
+  password text,
+  access_token text,
+  refresh_token text,
+  id_token text,
+  access_token_expires_at timestamptz(3),
+  refresh_token_expires_at timestamptz(3),
+  scope text,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  updated_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+CREATE INDEX ON auth_account (user_id);
+
+CREATE TABLE auth_verification (
+  id text PRIMARY KEY,
+  identifier text NOT NULL,
+  value text NOT NULL,
+  expires_at timestamptz(3) NOT NULL,
+  created_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+  updated_at timestamptz(3) NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE TABLE pass (
+  digest text PRIMARY KEY,
+  purpose text NOT NULL,
+  subject text NOT NULL,
+  "grant" text NOT NULL,
+  issued_by text NOT NULL,
+  expires_at timestamptz(3) NOT NULL
+);
+CREATE INDEX ON pass (subject);
+CREATE INDEX ON pass (expires_at);
+
+CREATE TABLE password_try (
+  key text PRIMARY KEY,
+  count integer NOT NULL,
+  resets_at timestamptz(3) NOT NULL
 );
