@@ -1,6 +1,6 @@
 import { expect, it, vi } from "vitest";
 import { raiseAlerts } from "@/lib/services/alerts/raise";
-import { type Customer, type Stage, startStage } from "../support/customers";
+import { type Customer, type Stage, startStage } from "../support/stage";
 
 function alertsAt({ requests }: Customer): { type: string; data: object }[] {
   return requests.map(({ body }) => JSON.parse(String(body)));

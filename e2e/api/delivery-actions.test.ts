@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
-import { refusal, startStage } from "../support/customers";
 import { seedHistory } from "../support/seeded-history";
+import { refusal, startStage } from "../support/stage";
 
 const RETRY_IN_AN_HOUR = { retryPolicy: { delaysSeconds: [3600] } };
 

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { deleteEndpoint } from "@/lib/services/endpoints/delete";
-import { startStage } from "../support/customers";
 import { DAY_MS, rowsRead, seedHistory } from "../support/seeded-history";
+import { startStage } from "../support/stage";
 
 const FINISHED = 12_000;
 const WAITING = 12_000;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { refusal, startStage } from "../support/customers";
+import { refusal, startStage } from "../support/stage";
 
 describe("resend", () => {
   it("sends an event to an endpoint of its tenant, subscribed or not, as often as asked", async () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { refusal, type Stage, startStage } from "../support/customers";
 import { seedHistory } from "../support/seeded-history";
+import { refusal, type Stage, startStage } from "../support/stage";
 
 async function pageThrough(stage: Stage, path: string): Promise<string[]> {
   const ids: string[] = [];

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { applyRetention } from "@/lib/services/retention/apply";
-import { refusal, type Stage, startStage } from "../support/customers";
 import { seedHistory } from "../support/seeded-history";
+import { refusal, type Stage, startStage } from "../support/stage";
 
 /** The samples, named `metric` or `metric cause`. */
 async function scrape(stage: Stage, key?: string): Promise<Record<string, number>> {

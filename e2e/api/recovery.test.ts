@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { advanceRecoveries } from "@/lib/services/recoveries/advance";
 import { latestRecovery } from "@/lib/services/recoveries/latest";
-import { type Customer, refusal, type Stage, startStage } from "../support/customers";
 import { DAY_MS, seedHistory } from "../support/seeded-history";
+import { type Customer, refusal, type Stage, startStage } from "../support/stage";
 
 const NOTHING = { failed: 0, missed: 0, pending: 0, unavailable: 0 };
 

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from "vitest";
-import { refusal, startStage } from "../support/customers";
 import { startRawReceiver } from "../support/receiver";
+import { refusal, startStage } from "../support/stage";
 
 const withKey = (key: string) => ({ headers: { "idempotency-key": key } });
 

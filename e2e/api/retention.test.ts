@@ -4,8 +4,8 @@ import type { Settings } from "@/lib/platform/settings";
 import { enqueueAgain } from "@/lib/queue/enqueue";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { BATCH } from "@/lib/services/retention/sweep";
-import { type Stage, startStage } from "../support/customers";
 import { DAY_MS, rowsRead, seedHistory } from "../support/seeded-history";
+import { type Stage, startStage } from "../support/stage";
 
 const daysAgo = (days: number) => Date.now() - days * DAY_MS;
 const KEEP_NOTHING = { retentionDays: 0, payloadRetentionDays: 0 };
