@@ -46,7 +46,7 @@ test("the guide's command lists a tenant's events to reconcile with", async () =
     tenant: "acme",
     scopes: ["events:read"],
   });
-  const env = { ...process.env, no_proxy: "*", HOOKWELL_URL: instance.url, HOOKWELL_KEY: body.key };
+  const env = { ...process.env, no_proxy: "*", HOOKWELL: instance.url, KEY: body.key };
   const { stdout } = await promisify(execFile)("sh", ["-c", await example("sh")], { env });
   expect(JSON.parse(stdout)).toMatchObject({ data: [{ id: eventId }], nextCursor: null });
 });
