@@ -46,6 +46,8 @@ export class Lane implements LocalLane {
   private errands = 0;
   private claiming = false;
   private claimSize = MIN_CLAIM;
+  /** The latest claim left due deliveries behind. */
+  private hasBacklog = true;
   private paceTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -82,8 +84,12 @@ export class Lane implements LocalLane {
 
   reserve(bytes: number): boolean {
     const now = performance.now();
-    // With deliveries waiting in the queue, a new one would jump them.
-    if (this.endpoint?.ordered || this.claiming || this.dueAt <= now || this.room(now) <= 0) return false;
+    const room = this.room(now);
+    if (room <= 0 || this.endpoint?.ordered) return false;
+    // A new delivery may pass a few that are in the queue, if it leaves them room. Otherwise a lane under steady
+    // traffic would never get back from claiming. It may not pass a backlog.
+    const passes = this.claiming || this.dueAt <= now;
+    if (passes && (this.hasBacklog || room <= this.incoming + this.ready.length)) return false;
     this.incoming++;
     this.host.capacity.add(1, bytes);
     return true;
@@ -120,6 +126,7 @@ export class Lane implements LocalLane {
     const bytes = jobs.reduce((sum, job) => sum + job.event.data.length, 0);
     if (jobs.length > 0 && this.ready.length === 0) this.movedAt = now;
     this.claiming = false;
+    this.hasBacklog = nextInMs === 0;
     this.claimSize = Math.min(MAX_CLAIM, Math.max(MIN_CLAIM, 4 * jobs.length));
     this.incoming -= count;
     this.host.capacity.add(jobs.length - count, bytes);
