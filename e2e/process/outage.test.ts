@@ -85,7 +85,7 @@ describe.concurrent("under load, publishing gets 503 and then everything resumes
     expect(await health(load.server)).toBe(503);
     link.mend();
     await load.sees(202, 40);
-    await expect.poll(() => health(load.server)).toBe(200);
+    await eventually(async () => expect(await health(load.server)).toBe(200));
     await load.finish();
   });
 });

@@ -19,7 +19,9 @@ function cataloguePool(connectionString: string): Pool {
     const getTypeParser = (oid: number) => config.types?.getTypeParser(KNOWN_TYPE[oid] ?? oid, "text");
     const result = await plainQuery({ ...config, types: { getTypeParser } }, values);
     for (const field of result.fields) field.dataTypeID = KNOWN_TYPE[field.dataTypeID] ?? field.dataTypeID;
-    return result;
+    // PostgreSQL 18 lists each NOT NULL as a constraint, of a kind that crashes the engine. The columns say the same.
+    const kind = result.fields.findIndex(({ name }) => name === "constraint_type");
+    return { ...result, rows: result.rows.filter((row) => row[kind] !== "n") };
   }
   return Object.assign(pool, { query });
 }
