@@ -86,7 +86,7 @@ export const CAUSES: Record<Cause, { title: string; fix: string }> = {
   },
   rate_limited: {
     title: "The receiver is limiting requests",
-    fix: "Set rateLimitPerSecond on the endpoint to what the receiver can take.",
+    fix: "Limit the endpoint's requests per second (rateLimitPerSecond) to what the receiver can take.",
   },
   gateway_error: {
     title: "The app behind the proxy is unavailable",

@@ -26,7 +26,7 @@ const ROWS: [codes: string[], meaning: ErrorMeaning][] = [
     {
       cause: "destination_blocked",
       error: "Plain HTTP to a public address is not allowed",
-      fix: "Use an https:// URL. For an old receiver that has none, an operator can set allowHttp on the endpoint.",
+      fix: "Use an https:// URL. For an old receiver that has none, an operator can allow plain HTTP (allowHttp).",
     },
   ],
   [["ENOTFOUND", "ENODATA"], { cause: "dns", error: "The host name has no address in DNS" }],

@@ -39,7 +39,7 @@ export function silenceFinding(facts: SilenceFacts): Finding | null {
         `The endpoint is subscribed to ${listed(eventTypes)}.`,
         ...whenTypesFire(facts),
       ],
-      fix: "Add the types it should get to its eventTypes. Names must match exactly, including their case.",
+      fix: "Add the types it should get to its event types. Names must match exactly, including their case.",
     });
   }
   if (filter === null) return null;
