@@ -73,6 +73,14 @@ describe("the catalogue", () => {
     expect(refusal(await stage.api("PUT", "/v1/event-types/not%20a%20name", {}))).toBe("400 invalid_request");
   });
 
+  it("refuses an example that it would have to round", async () => {
+    const stage = await startStage();
+    const reply = await stage.api("PUT", "/v1/event-types/a", '{"example":{"ids":[9007199254740993]}}');
+    expect(refusal(reply)).toBe("400 invalid_request");
+    expect(reply.body.error.message).toContain("example has a number too large");
+    expect((await stage.api("GET", "/v1/event-types")).body.data).toEqual([]);
+  });
+
   it("shows a tenant its own types and the described ones, and does not let it edit", async () => {
     const stage = await startStage();
     await stage.publish({ type: "own", tenant: "acme" });

@@ -7,6 +7,14 @@ export function isStorable(text: string): boolean {
   return !UNSTORABLE.test(text);
 }
 
+export const ROUNDED_NUMBER = "has a number too large to keep its digits (past 2^53); use a string for it";
+
+/** Whether parsing may have changed a number in this JSON value, as it does to 64-bit ids. */
+export function hasRoundedNumber(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(hasRoundedNumber);
+}
+
 export function safeText(maxLength: number): z.ZodString {
   return z
     .string()

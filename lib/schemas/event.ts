@@ -1,9 +1,11 @@
 import { z } from "zod";
 import {
   eventTypeNameSchema,
+  hasRoundedNumber,
   idSchema,
   limitSchema,
   pageQuery,
+  ROUNDED_NUMBER,
   safeText,
   tenantSchema,
   timeSchema,
@@ -65,7 +67,11 @@ export type EventType = z.infer<typeof eventTypeSchema>;
 export const eventTypeInputSchema = z.strictObject({
   description: safeText(2000).nullish(),
   firesWhen: safeText(2000).nullish().describe("Shown to someone who wonders why no such event has arrived"),
-  example: z.unknown().optional().describe("A sample of data"),
+  example: z
+    .unknown()
+    .refine((example) => !hasRoundedNumber(example), ROUNDED_NUMBER)
+    .optional()
+    .describe("A sample of data"),
 });
 export type EventTypeInput = z.input<typeof eventTypeInputSchema>;
 

@@ -30,6 +30,7 @@ test.each([
   [{ $and: [] }, "one or more"],
   [{ "\0": 1 }, "NUL"],
   [JSON.parse('{"a":1e999}'), "too large"],
+  [JSON.parse('{"account":{"$in":[1,9007199254740993]}}'), "too large to keep its digits"],
   [JSON.parse('{"__proto__":1}'), "__proto__"],
   [nested(8), "16 levels"],
   [{ a: "x".repeat(20_000) }, "at most 16384"],

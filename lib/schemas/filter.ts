@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isStorable } from "./common";
+import { hasRoundedNumber, isStorable, ROUNDED_NUMBER } from "./common";
 
 export type Filter = Record<string, unknown>;
 
@@ -22,8 +22,7 @@ function firstFault<Item>(items: Item[], check: (item: Item) => Fault): Fault {
 
 function structureFault(value: unknown, depth: number): Fault {
   if (typeof value === "string" && !isStorable(value)) return "must not contain a NUL character or a lone surrogate";
-  if (typeof value === "number" && !Number.isFinite(value)) return "has a number that is too large";
-  if (typeof value !== "object" || value === null) return undefined;
+  if (typeof value !== "object" || value === null) return hasRoundedNumber(value) ? ROUNDED_NUMBER : undefined;
   if (depth > MAX_DEPTH) return `must be nested at most ${MAX_DEPTH} levels deep`;
   const reserved = RESERVED_NAMES.find((name) => Object.hasOwn(value, name));
   if (reserved) return `cannot test a field named ${reserved}`;
