@@ -22,6 +22,7 @@ test("the demo's receivers bring about, through real traffic, what each is there
   }
 
   await expect.poll(story, { timeout: 60_000, interval: 1_000 }).toMatchObject({
+    "Main app": ["healthy"],
     "Billing sync": ["healthy"],
     "Data warehouse": ["healthy"],
     "Large orders": ["healthy"],

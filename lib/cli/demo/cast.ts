@@ -15,7 +15,27 @@ export interface Part extends Omit<CreateEndpointInput, "url" | "secret"> {
   twist?(ctx: Context, endpoint: { id: string; url: string }): Promise<unknown>;
 }
 
+/** Customers for whom everything works, as it does for most. They have most of the traffic. */
+export const REGULARS = [
+  "adatum",
+  "alpine-ski",
+  "coho",
+  "fourth-coffee",
+  "lamna",
+  "litware",
+  "lucerne",
+  "proseware",
+  "relecloud",
+  "tailspin",
+  "wingtip",
+  "woodgrove",
+];
+
 export const CAST: Part[] = [
+  ...REGULARS.flatMap((tenant) => [
+    { tenant, description: "Main app", path: `/${tenant}/webhooks`, behaviour: verifying },
+    { tenant, description: "Analytics", path: `/${tenant}/collect`, behaviour: verifying },
+  ]),
   {
     tenant: "acme",
     description: "Billing sync",

@@ -6,7 +6,7 @@ import { generateSecret } from "@/lib/services/endpoints/secrets";
 import { putEventType } from "@/lib/services/event-types/put";
 import { publishBatch } from "@/lib/services/events/publish";
 import { ACCEPTED } from "./behaviours";
-import { CAST, type Part } from "./cast";
+import { CAST, type Part, REGULARS } from "./cast";
 import { CATALOGUE } from "./catalogue";
 import { type DemoReceiver, startDemoReceiver } from "./receivers";
 
@@ -21,8 +21,18 @@ type Twist = { id: string; run(): Promise<unknown> };
 export const TRAFFIC_MINUTES = 60;
 const TICK_MS = 1_000;
 const OPENING_TICKS = 3;
-/** The tenants that have traffic. */
-const TENANTS = ["acme", "globex", "initech", "umbrella", "northwind", "contoso"];
+/** The tenants that have traffic, each as often as its share. */
+const TENANTS = [
+  "acme",
+  "globex",
+  "initech",
+  "umbrella",
+  "northwind",
+  "contoso",
+  ...REGULARS,
+  ...REGULARS,
+  ...REGULARS,
+];
 const TYPES = Object.entries(CATALOGUE).flatMap((entry) => Array.from({ length: entry[1].weight }, () => entry));
 
 /**
@@ -74,7 +84,8 @@ async function runTraffic(ctx: Context, twists: Set<Twist>, signal: AbortSignal)
   let published = 0;
   for (let tick = 0; tick < (TRAFFIC_MINUTES * 60_000) / TICK_MS && !signal.aborted; tick++) {
     // At first every tenant gets every type each second, so that all screens fill at once. Then it ebbs and flows.
-    const count = tick < OPENING_TICKS ? TENANTS.length * TYPES.length : Math.round(5 + 3 * Math.sin(tick / 40));
+    const eventsEach = tick < OPENING_TICKS ? TYPES.length : 0.8 + 0.5 * Math.sin(tick / 40);
+    const count = Math.round(TENANTS.length * eventsEach);
     try {
       await playTwists(ctx, twists);
       await publish(ctx, published, count);
