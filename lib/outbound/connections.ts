@@ -72,8 +72,9 @@ export class Connections {
   }
 
   release(connection: Connection, now: number): void {
+    const { socket, retireAt } = connection;
     // A receiver that replied without reading the whole request has left the rest in the next one's way.
-    if (connection.socket.writableLength > 0 || now > connection.retireAt) {
+    if (socket.writableLength > 0 || socket.destroyed || now > retireAt) {
       this.discard(connection);
       return;
     }

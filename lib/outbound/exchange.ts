@@ -67,7 +67,9 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseEnd(): void {
-    this.finish(null);
+    // TLS reports a finished write a turn late. Until then a quick reply looks like one that left the request unread.
+    if (this.connection?.socket.writableLength) setImmediate(() => this.finish(null));
+    else this.finish(null);
   }
 
   onResponseError(_controller: unknown, error: Error): void {

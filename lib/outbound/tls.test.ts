@@ -1,4 +1,7 @@
-import { beforeAll, expect, test } from "vitest";
+import { once } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { certify, type Identity } from "@/e2e/support/certificates";
 import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
@@ -29,6 +32,33 @@ test("a full chain is accepted, and its certificate is known on a reused connect
     issuer: "Test Intermediate",
     expiresAt: expect.stringContaining(new Date(Date.now() + 90 * 86_400_000).getUTCFullYear().toString()),
   });
+});
+
+/** In a thread of its own, so that it can reply while the sender's is busy. `replies` counts what it has sent. */
+const THREADED_RECEIVER = `
+  const { parentPort, workerData: { identity, replies } } = require("node:worker_threads");
+  const server = require("node:https").createServer(identity, (request, response) => {
+    request.resume().on("end", () => response.end(() => Atomics.notify(replies, 0, Atomics.add(replies, 0, 1) + 1)));
+  });
+  server.listen(0, "127.0.0.1", () => parentPort.postMessage(server.address().port));`;
+
+test("a connection is kept when its reply arrives while the sender is busy", async () => {
+  const replies = new Int32Array(new SharedArrayBuffer(4));
+  const identity = await certify(HOST, { issuer: root });
+  const thread = new Worker(THREADED_RECEIVER, { eval: true, workerData: { identity, replies } });
+  onTestFinished(async () => void (await thread.terminate()));
+  const url = `https://${HOST}:${(await once(thread, "message"))[0]}`;
+  const send = trustingSender();
+  await send(url);
+
+  await nextTurn();
+  const hurried = send(url);
+  // undici writes to a reused connection in the next turn.
+  await nextTurn();
+  for (const seen of [0, 1]) Atomics.wait(replies, 0, seen, 10_000);
+  expect(replies[0]).toBe(2);
+  expect(await hurried).toMatchObject({ statusCode: 200, timings: { tlsMs: null } });
+  expect(await send(url)).toMatchObject({ statusCode: 200, timings: { tlsMs: null } });
 });
 
 test.each<[string, () => Promise<Identity>, RegExp, RegExp]>([
