@@ -76,7 +76,7 @@ export async function latency(stage: Stage, type: string, goOn: (sent: number) =
   const start = performance.now();
   const published: Promise<string>[] = [];
   while (goOn(published.length) && published.length < 60_000) {
-    await sleep(start + published.length * 5 - performance.now());
+    await sleep(Math.max(0, start + published.length * 5 - performance.now()));
     published.push(stage.call("POST", "/v1/events", { type, data: { sentAt: performance.now() } }));
   }
   await Promise.all(published);

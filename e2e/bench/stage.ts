@@ -16,7 +16,7 @@ export interface Stage {
   close(): Promise<void>;
 }
 
-export async function openStage(env: Env = {}): Promise<Stage> {
+async function openStage(env: Env = {}): Promise<Stage> {
   const server = await startHookwell({ env });
   const sink = await startSink();
   const sql = new pg.Pool({ connectionString: server.env.DATABASE_URL });
