@@ -9,10 +9,12 @@ const SWEEP_SIZE = 1_000;
 export async function sweepCutOff(tx: Tx, endpointId: string): Promise<boolean> {
   const ofEndpoint = (value: string): Prisma.Sql =>
     Prisma.sql`(SELECT ${Prisma.raw(value)} FROM endpoint e WHERE e.id = ${endpointId})`;
+  // A limit that the planner cannot see makes it walk the index. Told the number, it may believe that the queue is
+  // shorter than that, and sort all of it.
   const oldest = Prisma.sql`id = ANY (ARRAY(
     SELECT id FROM queued_delivery q
     WHERE endpoint_id = ${endpointId} AND seq <= ${ofEndpoint(CUTOFF)} AND ${Prisma.raw(IS_PENDING)}
-    ORDER BY seq LIMIT ${SWEEP_SIZE}))`;
+    ORDER BY seq LIMIT (SELECT ${SWEEP_SIZE}::int)))`;
   return (await finishPending(tx, oldest, ofEndpoint(CUTOFF_STATUS))) === SWEEP_SIZE;
 }
 
