@@ -39,6 +39,11 @@ function explain(waitingOn: WaitingOn, endpointId: string): [title: string, deta
         "Waiting on the concurrency limit",
         `This endpoint takes at most ${counted(waitingOn.limit, "request")} at once.`,
       ];
+    case "failing":
+      return [
+        "Waiting behind deliveries that fail",
+        "An endpoint that keeps failing is sent to more slowly. Its first success brings back full speed.",
+      ];
     case "worker":
       return ["Waiting for a worker", "It is due, and no limit of the endpoint holds it back."];
     case "retry":

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
+import { readBacklog } from "@/lib/services/insights/backlog";
 import { seedHistory } from "../support/seeded-history";
 import { refusal, startStage } from "../support/stage";
 
@@ -143,5 +144,20 @@ describe("inspecting a delivery", () => {
     const [last] = await stage.deliveries();
 
     await expect.poll(async () => (await inspectDelivery(stage.context(), last?.id ?? "")).waitingOn).toEqual(expected);
+  });
+
+  it("says when the endpoint is slowed for failing, which a success ends", async () => {
+    const stage = await startStage({ dispatch: true });
+    const customer = await stage.customer(500, RETRY_IN_AN_HOUR);
+    for (let i = 0; i < 5; i++) {
+      await stage.api("POST", "/v1/events/batch", { events: Array(1_000).fill({ type: "a", data: 1 }) });
+    }
+    const [last] = await stage.deliveries();
+    const inspect = () => inspectDelivery(stage.context(), last?.id ?? "");
+    await expect.poll(async () => (await inspect()).waitingOn).toEqual({ reason: "failing" });
+    expect((await readBacklog(stage.runtime.db, stage.context().actor)).overdueSeconds).toBeNull();
+
+    customer.answer = 200;
+    await expect.poll(async () => (await inspect()).status).toBe("succeeded");
   });
 });

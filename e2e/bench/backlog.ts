@@ -60,6 +60,8 @@ function deadEndpoint(backlog: number): Promise<void> {
     await healthy();
     row("Publish to arrival at 200 events/s", await healthy(), "ms p99");
     await publish(stage, { events: backlog, bytes: 100, batch: 1_000 });
+    // Otherwise this would time the disk catching up with that burst.
+    await stage.sql.query("CHECKPOINT");
     row("The same, beside 300,000 due retries for a dead endpoint", await healthy(), "ms p99");
     row("Deleting that endpoint", await timed(() => stage.call("DELETE", `/v1/webhooks/${id}`)), "ms");
     const swept = await timed(() => until(async () => (await stage.sql.query(QUEUE_IS_EMPTY)).rowCount === 0));

@@ -50,7 +50,7 @@ export async function throughput({ scale }: Options): Promise<void> {
   row("To HTTPS receivers", https, "deliveries/s", percentOf(https, plain, "plain"));
   row("In batches of 100", batch, "deliveries/s", percentOf(batch, plain, "plain"));
   row("100 KiB events", large, "deliveries/s");
-  row("To receivers that all answer 500", failed, "attempts/s", percentOf(failed, plain, "plain"));
+  row("To receivers that all answer 500", failed, "attempts/s", "each is slowed to 200 a second");
   row("Accepted one a request, while sending", singleRate, "events/s");
   row("Accepted in batches of 100, while sending", batchRate, "events/s", percentOf(batchRate, singleRate, "single"));
   row("Stored for a delivery with one attempt, with indexes", stored.delivery, "bytes");

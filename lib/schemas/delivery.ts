@@ -68,6 +68,7 @@ export type WaitingOn =
   | { reason: "order"; deliveryId: string }
   | { reason: "retry"; until: string }
   | { reason: "hold"; until: string }
+  | { reason: "failing" }
   | { reason: "rateLimit"; limit: number }
   | { reason: "maxConcurrency"; limit: number }
   | { reason: "worker" };

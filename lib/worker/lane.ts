@@ -186,8 +186,9 @@ export class Lane implements LocalLane {
     if (endpoint === null || !this.host.mayStart(now)) return;
 
     while (this.ready.length > 0 && this.active < throttle.slots(endpoint)) {
+      const rate = throttle.rate(endpoint);
       // The clock is read again because the starts before this one took time.
-      const wait = endpoint.rateLimitPerSecond === null ? 0 : throttle.takeTurn(endpoint, performance.now());
+      const wait = rate === null ? 0 : throttle.takeTurn(rate, performance.now());
       if (wait > 0) {
         this.advanceIn(wait);
         break;

@@ -16,6 +16,8 @@ const AILING_SCORE = 64;
 const TIMEOUT_SCORE = 8;
 const AILING_SLOT_SHARE = 1 / 8;
 const AILING_AHEAD = 64;
+/** A refused connection fails at once, so fewer slots alone would not slow a dead endpoint's retries. */
+const AILING_RATE = 200;
 
 function isTimeout(cause: Cause | string | null): boolean {
   return cause === "timeout" || cause === "connect_timeout";
@@ -39,10 +41,19 @@ export class Throttle {
     else if (health.lastSuccessAt) this.standing = "healthy";
   }
 
+  private get isAiling(): boolean {
+    return this.failureScore >= AILING_SCORE;
+  }
+
   /** Requests at once. An endpoint that keeps failing gets fewer, which leaves the worker to the others. */
   slots({ maxConcurrency, ordered }: Limits): number {
     if (ordered) return 1;
-    return this.failureScore < AILING_SCORE ? maxConcurrency : Math.ceil(maxConcurrency * AILING_SLOT_SHARE);
+    return this.isAiling ? Math.ceil(maxConcurrency * AILING_SLOT_SHARE) : maxConcurrency;
+  }
+
+  /** Requests a second, or null for no limit. */
+  rate({ rateLimitPerSecond }: Limits): number | null {
+    return this.isAiling ? Math.min(AILING_RATE, rateLimitPerSecond ?? AILING_RATE) : rateLimitPerSecond;
   }
 
   /** How many deliveries the lane should hold besides the `active` ones. */
@@ -52,11 +63,10 @@ export class Throttle {
     if (limits.ordered) return free;
     const recent =
       now - this.periodStart > 2 * LOOK_AHEAD_MS ? 0 : Math.max(this.answersLastPeriod, this.answersThisPeriod);
-    const wanted = free + Math.min(recent, this.failureScore < AILING_SCORE ? MAX_AHEAD : AILING_AHEAD);
-    if (limits.rateLimitPerSecond === null) return wanted;
-    const paced = Math.ceil(
-      (limits.rateLimitPerSecond * (now + LOOK_AHEAD_MS - Math.max(now, this.pacedUntil))) / 1000,
-    );
+    const wanted = free + Math.min(recent, this.isAiling ? AILING_AHEAD : MAX_AHEAD);
+    const rate = this.rate(limits);
+    if (rate === null) return wanted;
+    const paced = Math.ceil((rate * (now + LOOK_AHEAD_MS - Math.max(now, this.pacedUntil))) / 1000);
     return Math.min(wanted, paced);
   }
 
@@ -65,10 +75,9 @@ export class Throttle {
   }
 
   /** Takes the next turn under the rate limit and returns 0, or returns how long to wait for it. */
-  takeTurn({ rateLimitPerSecond }: Limits, now: number): number {
-    if (rateLimitPerSecond === null) return 0;
+  takeTurn(rate: number, now: number): number {
     if (now < this.pacedUntil) return this.pacedUntil - now;
-    this.pacedUntil = Math.max(this.pacedUntil, now - PACE_SLACK_MS) + (1000 + PACE_SLACK_MS) / rateLimitPerSecond;
+    this.pacedUntil = Math.max(this.pacedUntil, now - PACE_SLACK_MS) + (1000 + PACE_SLACK_MS) / rate;
     return 0;
   }
 

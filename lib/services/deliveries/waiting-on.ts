@@ -29,7 +29,12 @@ export async function findWaitingOn(
 
   const paced = lane.workerId !== null || (lane.pacedUntil !== null && lane.pacedUntil > now);
   if (endpoint.rateLimitPerSecond !== null && paced) return { reason: "rateLimit", limit: endpoint.rateLimitPerSecond };
-  const full = lane.workerId !== null && (await countClaimed(tx, lane)) >= endpoint.maxConcurrency;
+  if (lane.workerId === null) return { reason: "worker" };
+
+  if (await tx.endpointHealth.count({ where: { endpointId: endpoint.id, failingSince: { not: null } } })) {
+    return { reason: "failing" };
+  }
+  const full = (await countClaimed(tx, lane)) >= endpoint.maxConcurrency;
   return full ? { reason: "maxConcurrency", limit: endpoint.maxConcurrency } : { reason: "worker" };
 }
 

@@ -52,7 +52,9 @@ export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
         -- Behind the head of an ordered queue, waiting is what was asked for.
         (SELECT due_at FROM queued_delivery WHERE ordered AND endpoint_id = busy.id ORDER BY seq LIMIT 1)
       ) first
-      WHERE status = 'enabled'
+      WHERE status = 'enabled' AND NOT (attended AND EXISTS (
+        -- More workers would not help: a failing endpoint is slowed on purpose.
+        SELECT FROM endpoint_health WHERE endpoint_id = busy.id AND failing_since IS NOT NULL))
     )
     SELECT count,
       count = ${MAX_COUNTED} OR (SELECT count(*) FROM candidate) = ${MAX_ENDPOINTS} AS capped,
