@@ -67,9 +67,9 @@ const HISTORY = `
   ),
   ${MOVE_ENDED_TO_HISTORY}
   INSERT INTO attempt_total AS t
-  SELECT scope, span, date_bin(span * interval '1 s', at, 'epoch'), event_type, coalesce(cause, ''), count(*), 40 * count(*), 40, 0,
+  SELECT scope, span, date_bin(span * interval '1 s', at, 'epoch'), type, coalesce(cause, ''), count(*), 40 * count(*), 40, 0,
     min(at), max(at), max(id COLLATE "C")
-  FROM ended, unnest(ARRAY['live', endpoint_id]) scope, unnest(ARRAY[60, 3600]) span
+  FROM ended, unnest(ARRAY['live', endpoint_id]) scope, unnest(ARRAY[60, 3600]) span, unnest(ARRAY['', event_type]) type
   WHERE span = 3600 OR at > now() - interval '2 days' GROUP BY 1, 2, 3, 4, 5
   ON CONFLICT ON CONSTRAINT attempt_total_pkey DO UPDATE SET count = t.count + excluded.count,
     duration_sum_ms = t.duration_sum_ms + excluded.duration_sum_ms, last_at = excluded.last_at`;

@@ -120,13 +120,14 @@ const TOTALS = `
   totals AS (
     INSERT INTO attempt_total AS t (scope, span_seconds, starts_at, event_type, cause, count, duration_sum_ms,
       duration_max_ms, slow_count, first_at, last_at, sample_delivery_id)
-    SELECT scope, span, to_timestamp(floor("lastAt" / 1000 / span) * span), "eventType", coalesce(cause, ''), sum(count),
+    SELECT scope, span, to_timestamp(floor("lastAt" / 1000 / span) * span), type, coalesce(cause, ''), sum(count),
       sum("durationSumMs"), max("durationMaxMs"), sum("slowCount"), ${fromEpochMs('min("firstAt")')},
       ${fromEpochMs('max("lastAt")')}, (array_agg("sampleDeliveryId" ORDER BY "lastAt" DESC))[1]
     FROM json_to_recordset($9::json) AS n (environment text, "endpointId" text, "eventType" text, cause text, count int,
       "durationSumMs" bigint, "durationMaxMs" int, "slowCount" int, "firstAt" float8, "lastAt" float8,
       "sampleDeliveryId" text),
-      unnest(ARRAY[environment, "endpointId"]) AS scope, unnest(ARRAY[60, 3600]) AS span
+      unnest(ARRAY[environment, "endpointId"]) AS scope, unnest(ARRAY[60, 3600]) AS span,
+      unnest(ARRAY['', "eventType"]) AS type
     WHERE cardinality($3) = 0 OR EXISTS (SELECT FROM taken)
     GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5
     ON CONFLICT (scope, span_seconds, starts_at, event_type, cause) DO UPDATE SET

@@ -27,7 +27,7 @@ export async function readSharedOutage(
     SELECT count(DISTINCT scope)::int AS unaffected FROM (
       SELECT scope FROM attempt_total
       WHERE span_seconds = 60 AND starts_at > ${since} AND starts_at <= ${to} AND cause = ''
-        AND scope NOT IN ('live', 'test')
+        AND event_type = '' AND scope NOT IN ('live', 'test')
       LIMIT ${MOST_READ}
     ) successes`;
   return { cause, since, hosts: hosts.size, unaffected: others?.unaffected ?? 0 };

@@ -33,7 +33,7 @@ export async function readTotals(db: Db, endpointId: string, since: Date): Promi
       SELECT * FROM attempt_total
       WHERE scope = ${endpointId} AND span_seconds = 60 AND starts_at >= ${firstMinute} AND starts_at < ${firstHour}
     ) totals
-    WHERE last_at >= ${since}
+    WHERE event_type <> '' AND last_at >= ${since}
     GROUP BY event_type, cause`;
   return rows.map(({ slowCount, slowFirstAt, slowLastAt, longestMs, ...total }) => ({
     ...total,

@@ -1,5 +1,4 @@
 import type { z } from "zod";
-import { Prisma } from "@/lib/db/client";
 import { type TimeWindow, toSeries, windowBetween, windowOfRange } from "@/lib/domain/time-window";
 import { RANGE_SECONDS, type Series, seriesQuerySchema } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
@@ -25,8 +24,5 @@ export async function getSeries(ctx: Context, input: z.input<typeof seriesQueryS
   authorize(ctx, "deliveries.read");
   const query = validate(seriesQuerySchema, input);
   const window = await windowFor(ctx, query);
-  const narrowed = Prisma.sql`
-    ${query.eventType ? Prisma.sql`AND event_type = ${query.eventType}` : Prisma.empty}
-    ${query.cause ? Prisma.sql`AND cause = ${query.cause}` : Prisma.empty}`;
-  return toSeries(window, await sumBuckets(ctx.runtime.db, scopesOf(ctx.actor, query), window, narrowed));
+  return toSeries(window, await sumBuckets(ctx.runtime.db, scopesOf(ctx.actor, query), window, query));
 }

@@ -26,11 +26,11 @@ export function scopesOf(actor: Actor, only: { webhookId?: string | null; tenant
     WHERE environment = ${actor.environment} AND tenant = ${SYSTEM_TENANT} AND ${!can(actor, "admin")}::boolean`;
 }
 
-/** A `FROM` and `WHERE` over the totals of those scopes in that window. */
-export function totalsIn(scopes: Prisma.Sql, window: TimeWindow): Prisma.Sql {
+/** A `FROM` and `WHERE` over the totals of those scopes in that window, for one event type or for all together. */
+export function totalsIn(scopes: Prisma.Sql, window: TimeWindow, eventType?: string | null): Prisma.Sql {
   return Prisma.sql`
     FROM (${scopes}) scopes JOIN attempt_total USING (scope)
-    WHERE span_seconds = ${window.spanSeconds}
+    WHERE span_seconds = ${window.spanSeconds} AND event_type = ${eventType ?? ""}
       AND starts_at >= ${timestampSql(window.from)} AND starts_at < ${timestampSql(window.to)}`;
 }
 
@@ -44,8 +44,16 @@ export function bucketColumns({ stepSeconds }: TimeWindow): Prisma.Sql {
     max(duration_max_ms) AS "slowestMs"`;
 }
 
-export function sumBuckets(db: Db, scopes: Prisma.Sql, window: TimeWindow, and = Prisma.empty): Promise<BucketSum[]> {
-  return db.$queryRaw`SELECT ${bucketColumns(window)} ${totalsIn(scopes, window)} ${and} GROUP BY at`;
+export function sumBuckets(
+  db: Db,
+  scopes: Prisma.Sql,
+  window: TimeWindow,
+  only: { eventType?: string | null; cause?: string | null } = {},
+): Promise<BucketSum[]> {
+  return db.$queryRaw`
+    SELECT ${bucketColumns(window)} ${totalsIn(scopes, window, only.eventType)}
+      ${only.cause ? Prisma.sql`AND cause = ${only.cause}` : Prisma.empty}
+    GROUP BY at`;
 }
 
 /** The range to show when none was asked for. */

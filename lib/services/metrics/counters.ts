@@ -17,7 +17,7 @@ export function carryForward(expired: Prisma.Sql): Prisma.Sql {
   return Prisma.sql`
     INSERT INTO note (name, value)
     SELECT concat_ws(' ', 'carried', scope, measure, cause), sum(value)::text FROM ${expired}, ${MEASURES}
-    WHERE scope IN ('live', 'test') GROUP BY 1
+    WHERE scope IN ('live', 'test') AND event_type = '' GROUP BY 1
     ON CONFLICT (name) DO UPDATE SET value = (note.value::bigint + excluded.value::bigint)::text`;
 }
 
@@ -27,7 +27,7 @@ export function readCounters(db: Db, environment: Environment): Promise<Counted[
     SELECT measure, cause, sum(value)::float8 AS value FROM (
       SELECT measure, cause, value FROM (
         SELECT cause, sum(count) AS count, sum(duration_sum_ms) AS duration_sum_ms FROM attempt_total
-        WHERE scope = ${environment} AND span_seconds = 3600 GROUP BY cause
+        WHERE scope = ${environment} AND span_seconds = 3600 AND event_type = '' GROUP BY cause
       ) kept, ${MEASURES}
       UNION ALL
       SELECT split_part(name, ' ', 3), split_part(name, ' ', 4), value::bigint FROM note

@@ -237,7 +237,7 @@ CREATE TABLE attempt_total (
   PRIMARY KEY (scope, span_seconds, starts_at, event_type, cause)
 ) WITH (fillfactor = 80);
 CREATE INDEX ON attempt_total (span_seconds, starts_at);
-CREATE INDEX attempt_total_failures_idx ON attempt_total (span_seconds, starts_at) WHERE cause <> '';
+CREATE INDEX attempt_total_all_types_idx ON attempt_total (scope, span_seconds, starts_at) WHERE event_type = '';
 
 CREATE TABLE lane (
   endpoint_id text COLLATE "C" PRIMARY KEY REFERENCES endpoint ON DELETE CASCADE ON UPDATE CASCADE,
