@@ -1,8 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { Pass, Prisma, Tx } from "@/lib/db/client";
+import { HOUR_MS } from "@/lib/schemas/durations";
 import { Refusal } from "@/lib/schemas/errors";
-
-const HOUR_MS = 3_600_000;
 
 /** A pass is a random token, stored hashed, that is good for one purpose and a limited time. */
 const LIFETIME_MS = {

@@ -3,7 +3,8 @@ import { type Bucket, RANGE_SECONDS, type Range, type Series, type Tally } from 
 const HOUR = 3_600;
 const DAY = 86_400;
 const STEPS = [60, 300, 600, 1_800, HOUR, 4 * HOUR, 12 * HOUR, DAY, 2 * DAY, 7 * DAY];
-const MINUTES_KEPT_MS = 2 * DAY * 1_000;
+/** How long totals by the minute are kept. Those by the hour last as long as the history. */
+export const MINUTES_KEPT_MS = 2 * DAY * 1_000;
 /** Past this, adding up minutes would read too many rows. */
 const LONGEST_IN_MINUTES_MS = 6 * HOUR * 1_000;
 

@@ -2,13 +2,13 @@ import { type ReactNode, useState } from "react";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import type { Finding } from "@/lib/schemas/diagnosis";
+import { HOUR_MS } from "@/lib/schemas/durations";
 
 export interface Span {
   since: string;
   until: string | null;
 }
 
-const HOUR_MS = 3_600_000;
 const DAY_HOURS = 24;
 const PRESETS = [
   { hours: 1, label: "In the last hour" },

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { generate } from "selfsigned";
+import { DAY_MS } from "@/lib/schemas/durations";
 
 export interface DemoRequest {
   path: string;
@@ -27,8 +28,6 @@ export interface DemoReceiver {
   origin: string;
   close(): Promise<void>;
 }
-
-const DAY_MS = 86_400_000;
 
 /** A real server on loopback. With `expiredCertificate` it speaks HTTPS, under a certificate that ran out. */
 export async function startDemoReceiver(behave: Behaviour, expiredCertificate = false): Promise<DemoReceiver> {

@@ -1,5 +1,6 @@
 import type { Outcome } from "@/lib/schemas/attempt";
 import type { Finding } from "@/lib/schemas/diagnosis";
+import { DAY_MS } from "@/lib/schemas/durations";
 import { CAUSES } from "../causes";
 import { counted, seconds, utcMinute } from "../wording";
 import { finding } from "./finding";
@@ -7,7 +8,6 @@ import { merged, type Total } from "./totals";
 
 const SLOW_SHARE = 0.05;
 const STILL_SLOW_MS = 3_600_000;
-const DAY_MS = 86_400_000;
 const CERTIFICATE_NOTICE_MS = 14 * DAY_MS;
 
 export function slowResponses(totals: Total[], timeoutSeconds: number): Finding | null {

@@ -1,11 +1,8 @@
 import type { Db } from "@/lib/db/client";
 import { byCause, type Total } from "@/lib/domain/findings/totals";
+import { MINUTES_KEPT_MS } from "@/lib/domain/time-window";
 import type { Cause, Outcome, StoredAttempt } from "@/lib/schemas/attempt";
-
-const MINUTE_MS = 60_000;
-const HOUR_MS = 3_600_000;
-/** Minutes are kept for two days. */
-const MINUTES_KEPT_MS = 47 * HOUR_MS;
+import { HOUR_MS, MINUTE_MS } from "@/lib/schemas/durations";
 
 interface Row extends Omit<Total, "slow"> {
   slowCount: number;
@@ -16,7 +13,7 @@ interface Row extends Omit<Total, "slow"> {
 
 /** An endpoint's attempts since a moment: whole hours, and the minutes before the first of them while those are kept. */
 export async function readTotals(db: Db, endpointId: string, since: Date): Promise<Total[]> {
-  const round = Date.now() - since.getTime() < MINUTES_KEPT_MS ? Math.ceil : Math.floor;
+  const round = Date.now() - since.getTime() < MINUTES_KEPT_MS - HOUR_MS ? Math.ceil : Math.floor;
   const firstHour = new Date(round(since.getTime() / HOUR_MS) * HOUR_MS);
   const firstMinute = new Date(Math.floor(since.getTime() / MINUTE_MS) * MINUTE_MS);
   const rows = await db.$queryRaw<Row[]>`

@@ -1,4 +1,5 @@
 import { transaction } from "@/lib/db/client";
+import { DAY_MS } from "@/lib/schemas/durations";
 import type { Runtime } from "../context";
 import { sweepDeliveries, sweepEvents, sweepPayloads, sweepReleasedPayloads } from "./history";
 import {
@@ -10,8 +11,6 @@ import {
   sweepRecoveries,
 } from "./leftovers";
 import type { Cutoffs, Sweep } from "./sweep";
-
-const DAY_MS = 86_400_000;
 
 /** Each waits for those before it to catch up, so that no payload is erased a moment before its event is deleted. */
 const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepPayloads];

@@ -1,11 +1,11 @@
 import { Prisma } from "@/lib/db/client";
+import { MINUTES_KEPT_MS } from "@/lib/domain/time-window";
 import { failPausedTooLong } from "@/lib/queue/finish";
+import { HOUR_MS } from "@/lib/schemas/durations";
 import { carryForward } from "../metrics/counters";
 import { BATCH, type Sweep } from "./sweep";
 
-const HOUR_MS = 3_600_000;
 const IDEMPOTENCY_MS = 24 * HOUR_MS;
-const MINUTE_TOTALS_MS = 48 * HOUR_MS;
 const ENDPOINT_BATCH = 100;
 
 function oldest(table: string, where: Prisma.Sql, column: string): Prisma.Sql {
@@ -27,7 +27,7 @@ export const sweepIdempotencyKeys: Sweep = async (tx, { now }) => {
 };
 
 export const sweepMinuteTotals: Sweep = async (tx, { now }) => {
-  const expired = Prisma.sql`span_seconds = 60 AND starts_at < ${earlier(now, MINUTE_TOTALS_MS)}`;
+  const expired = Prisma.sql`span_seconds = 60 AND starts_at < ${earlier(now, MINUTES_KEPT_MS)}`;
   return (await tx.$executeRaw(oldest("attempt_total", expired, "starts_at"))) === BATCH;
 };
 
