@@ -87,14 +87,20 @@ interface Claimed {
   next: Record<number, number | null> | null;
 }
 
+/** Payloads are valid UTF-8, so they travel as text. As bytes they would come in hex, at twice the size. */
 async function readEvents(pool: Pool, ids: string[]): Promise<Map<string, Job["event"]>> {
   if (ids.length === 0) return new Map();
-  const rows = await ask<{ id: string; type: string; tenant: string; data: Buffer }>(
+  const rows = await ask<{ id: string; type: string; tenant: string; json: string }>(
     pool,
-    "SELECT id, type, tenant, data FROM event WHERE id = ANY ($1::text[]) AND data IS NOT NULL",
+    "SELECT id, type, tenant, convert_from(data, 'UTF8') AS json FROM event WHERE id = ANY ($1::text[]) AND data IS NOT NULL",
     [textArray(ids, (id) => id)],
   );
-  return new Map(rows.map(({ id, type, tenant, data }) => [id, { id, type, tenant, data, createdAt: idTime(id) }]));
+  return new Map(
+    rows.map(({ id, type, tenant, json }) => [
+      id,
+      { id, type, tenant, data: Buffer.from(json), createdAt: idTime(id) },
+    ]),
+  );
 }
 
 /** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each demand in order. */
