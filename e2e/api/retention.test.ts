@@ -63,6 +63,18 @@ it("keeps what an unfinished delivery needs, and erases the payload once it has 
   expect((await stage.delivery()).status).toBe("succeeded");
 });
 
+it("does not erase payloads whose events the next batch deletes", async () => {
+  const stage = await startStage();
+  const { db } = stage.runtime;
+  const { id: endpointId } = await stage.customer(200);
+  await expire(stage);
+  await seedHistory(db, Array(BATCH + 10).fill({ at: daysAgo(1), endpointId }));
+  await db.finishedDelivery.updateMany({ data: { finishedAt: new Date(Date.now() - 1_000) } });
+
+  await applyRetention({ ...stage.runtime, settings: { ...stage.runtime.settings, ...KEEP_NOTHING } });
+  expect([await db.event.count(), await db.event.count({ where: { data: null } })]).toEqual([10, 0]);
+});
+
 it("waits for a replay that is committing, and then leaves its event alone", async () => {
   const stage = await startStage();
   const { db } = stage.runtime;

@@ -13,11 +13,10 @@ import {
 import type { Cutoffs, Sweep } from "./sweep";
 
 /** Each waits for those before it to catch up, so that no payload is erased a moment before its event is deleted. */
-const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepPayloads];
+const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepReleasedPayloads, sweepPayloads];
 
 /** `sweepPaused` is last, because the workers wait on what it locks. */
 const INDEPENDENT: Sweep[] = [
-  sweepReleasedPayloads,
   sweepIdempotencyKeys,
   sweepMinuteTotals,
   sweepHourTotals,
