@@ -1,9 +1,10 @@
 import type { Health } from "@/lib/schemas/diagnosis";
+import { DAY_MS, HOUR_MS } from "@/lib/schemas/durations";
 
-export const DIAGNOSIS_WINDOW_MS = 24 * 3_600_000;
+export const DIAGNOSIS_WINDOW_MS = DAY_MS;
 
 /** How long a failure marks an endpoint that has succeeded since. */
-export const DEGRADED_FOR_MS = 3_600_000;
+export const DEGRADED_FOR_MS = HOUR_MS;
 
 export interface HealthFacts {
   status: string;

@@ -1,13 +1,13 @@
 import type { Outcome } from "@/lib/schemas/attempt";
 import type { Finding } from "@/lib/schemas/diagnosis";
-import { DAY_MS } from "@/lib/schemas/durations";
+import { DAY_MS, HOUR_MS } from "@/lib/schemas/durations";
 import { CAUSES } from "../causes";
 import { counted, seconds, utcMinute } from "../wording";
 import { finding } from "./finding";
 import { merged, type Total } from "./totals";
 
 const SLOW_SHARE = 0.05;
-const STILL_SLOW_MS = 3_600_000;
+const STILL_SLOW_MS = HOUR_MS;
 const CERTIFICATE_NOTICE_MS = 14 * DAY_MS;
 
 export function slowResponses(totals: Total[], timeoutSeconds: number): Finding | null {

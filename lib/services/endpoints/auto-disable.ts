@@ -2,6 +2,7 @@ import { Prisma, type Tx, transaction } from "@/lib/db/client";
 import { cutOff } from "@/lib/queue/cutoff";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
 import type { Runtime } from "../context";
+import { lockTenant } from "./find";
 import { reviseEndpoint } from "./revise";
 
 interface Doomed {
@@ -26,8 +27,7 @@ export async function disableFailingEndpoints(runtime: Runtime, endpointIds?: st
   const among = endpointIds ? Prisma.sql`h.endpoint_id = ANY (${endpointIds}::text[])` : Prisma.sql`true`;
   for (const endpoint of await findDoomed(runtime.db, among)) {
     await transaction(runtime.db, async (tx) => {
-      await tx.$executeRaw`
-        SELECT FROM tenant WHERE environment = ${endpoint.environment} AND name = ${endpoint.tenant} FOR NO KEY UPDATE`;
+      await lockTenant(tx, endpoint);
       // Another worker, a success or an operator may have got there first.
       if ((await findDoomed(tx, Prisma.sql`e.id = ${endpoint.id}`)).length === 0) return;
       const disabled = { status: "disabled", disabledReason: "auto" };

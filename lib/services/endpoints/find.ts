@@ -18,12 +18,16 @@ export async function findEndpoint(ctx: Context, id: string, db: Tx = ctx.runtim
   return endpoint;
 }
 
-/** Takes the lock that every change takes first, and reads the endpoint again, so that no change is lost. */
-export async function lockEndpoint(
-  ctx: Context,
+/** The lock that every change to an endpoint takes first. */
+export async function lockTenant(
   tx: Tx,
-  { id, environment, tenant }: EndpointRow,
-): Promise<EndpointRow> {
+  { environment, tenant }: Pick<EndpointRow, "environment" | "tenant">,
+): Promise<void> {
   await tx.$executeRaw`SELECT FROM tenant WHERE environment = ${environment} AND name = ${tenant} FOR NO KEY UPDATE`;
-  return findEndpoint(ctx, id, tx);
+}
+
+/** Reads the endpoint again under its tenant's lock, so that no change is lost. */
+export async function lockEndpoint(ctx: Context, tx: Tx, endpoint: EndpointRow): Promise<EndpointRow> {
+  await lockTenant(tx, endpoint);
+  return findEndpoint(ctx, endpoint.id, tx);
 }

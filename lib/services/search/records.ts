@@ -1,4 +1,5 @@
 import type { Prisma } from "@/lib/db/client";
+import { counted } from "@/lib/domain/wording";
 import { idTime } from "@/lib/platform/ids";
 import type { SearchHit } from "@/lib/schemas/insights";
 import { visibleTo } from "@/lib/services/access";
@@ -35,6 +36,6 @@ export async function tenantNamed({ runtime, actor }: Context, tenant: string): 
   const where = { ...visibleTo(actor), tenant };
   const endpoints = await runtime.db.endpoint.count({ where: { ...where, deletedAt: null } });
   if (endpoints === 0 && !(await runtime.db.eventGroup.findFirst({ where }))) return [];
-  const detail = endpoints === 1 ? "1 endpoint" : `${endpoints.toLocaleString("en-US")} endpoints`;
+  const detail = counted(endpoints, "endpoint");
   return [{ kind: "tenant", id: tenant, environment: actor.environment, title: tenant, detail }];
 }
