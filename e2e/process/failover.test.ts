@@ -66,6 +66,8 @@ describe.concurrent("when a worker", () => {
     const worker = await fleet.worker(link);
     await received(receiver, 60);
     link.silence();
+    // The warning alone does not show that the time is up: a slow first connection logs it too.
+    await sleep(5_000);
     await worker.printed(/Dispatch is waiting for the database/);
     slow.open(200);
     await sleep(1_500);
