@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { EventData } from "./event-data";
 import { compileFilter, matchesType, routeOutcome } from "./matching";
+
+const dataOf = (value: unknown) => new EventData(Buffer.from(JSON.stringify(value)));
 
 test("a pattern matches its own name, everything, or what starts with its prefix", () => {
   const names = fc.stringMatching(/^[abA.:/]{1,5}$/);
@@ -38,7 +41,7 @@ test.each([
   [{ a: 1 }, null, false],
   [{ a: 1 }, "text", false],
 ])("filter %j on %j: %s", (filter, data, expected) => {
-  expect(compileFilter(filter)(data)).toBe(expected);
+  expect(compileFilter(filter)(dataOf(data))).toBe(expected);
 });
 
 test("no data can make a filter throw, which would fail the publish", () => {
@@ -74,7 +77,7 @@ test("no data can make a filter throw, which would fail the publish", () => {
   fc.assert(
     fc.property(fc.constantFrom("a", "a.b", "a.0", "a.length"), conditions, values, (path, condition, data) => {
       const [filter, parsed] = JSON.parse(JSON.stringify([{ [path]: condition }, data]));
-      expect(compileFilter(filter)(parsed)).toBeTypeOf("boolean");
+      expect(compileFilter(filter)(dataOf(parsed))).toBeTypeOf("boolean");
     }),
     { seed: 5, numRuns: 3_000 },
   );
@@ -82,7 +85,7 @@ test("no data can make a filter throw, which would fail the publish", () => {
 
 test("an outcome is the first reason that applies", () => {
   const outcome = (eventTypes: string[], filter: object | null, status: string) =>
-    routeOutcome({ eventTypes, filter, status }, "a", () => ({ n: 1 }));
+    routeOutcome({ eventTypes, filter, status }, "a", () => dataOf({ n: 1 }));
   expect(outcome(["b"], { n: 2 }, "disabled")).toBe("not_subscribed");
   expect(outcome(["a"], { n: 2 }, "disabled")).toBe("filtered_out");
   expect(outcome(["a"], { n: 1 }, "disabled")).toBe("endpoint_disabled");

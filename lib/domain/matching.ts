@@ -1,5 +1,6 @@
 // The package's main file hides its named exports from Node's module loader.
 import { $and, $eq, $exists, $gt, $gte, $in, $lt, $lte, $ne, $nin, $or, createQueryTester } from "sift/lib/index.js";
+import type { EventData } from "./event-data";
 
 export type RouteOutcome = "not_subscribed" | "filtered_out" | "endpoint_disabled" | "matched";
 
@@ -31,15 +32,15 @@ export function matchesType(patterns: readonly string[], type: string): boolean 
   return patternsMatching(type).some((pattern) => patterns.includes(pattern));
 }
 
-export function compileFilter(filter: unknown): Test {
+export function compileFilter(filter: unknown): (data: EventData) => boolean {
   if (typeof filter !== "object" || filter === null) return () => true;
   const test = compiled.get(filter) ?? createQueryTester(filter, { operations });
   compiled.set(filter, test);
-  return test;
+  return (data) => test(data.value);
 }
 
 /** The first reason why an event does not reach an endpoint, or `matched`. `data` is called only for a filter. */
-export function routeOutcome(subscription: Subscription, type: string, data: () => unknown): RouteOutcome {
+export function routeOutcome(subscription: Subscription, type: string, data: () => EventData): RouteOutcome {
   if (!matchesType(subscription.eventTypes, type)) return "not_subscribed";
   if (subscription.filter !== null && !compileFilter(subscription.filter)(data())) return "filtered_out";
   return subscription.status === "enabled" ? "matched" : "endpoint_disabled";

@@ -114,6 +114,7 @@ export async function claim(pool: Pool, demands: readonly Demand[], maxBytes: nu
     maxBytes,
   ]);
   const { jobs, offered, next } = rows[0] as Claimed;
+  const readAt = performance.now();
   const events = await readEvents(pool, [...new Set(jobs?.map(([, , eventId]) => eventId))]);
 
   const supplies = new Map<number, Supply>(
@@ -121,7 +122,7 @@ export async function claim(pool: Pool, demands: readonly Demand[], maxBytes: nu
   );
   for (const [lease, id, eventId, payloadFormat, attemptCount, replayed] of jobs ?? []) {
     const event = events.get(eventId);
-    if (event) supplies.get(lease)?.jobs.push({ id, event, payloadFormat, attemptCount, replayed });
+    if (event) supplies.get(lease)?.jobs.push({ id, event, payloadFormat, attemptCount, replayed, readAt });
     else supplies.get(lease)?.hollow.push(id);
   }
   return demands.map(({ lease, count }, i) => {

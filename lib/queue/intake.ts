@@ -15,7 +15,6 @@ export interface NewEvent {
   tenant: string;
   reference: string | null;
   data: Buffer;
-  value: unknown;
 }
 
 /** What was accepted, or what an earlier request with the same idempotency key stored. */
@@ -54,10 +53,10 @@ export class Intake {
       const why = this.closed ? "This server is stopping" : "Too many events are waiting to be stored";
       return Promise.reject(new Refusal("service_unavailable", `${why}. Nothing was stored; try again shortly.`));
     }
-    const entries = events.map(({ type, tenant, reference, data, value }) => {
+    const entries = events.map(({ type, tenant, reference, data }) => {
       const id = newId("evt");
       const event = { id, type, tenant, reference, data, createdAt: idTime(id) };
-      return { event, type, value, routes: this.router.tenant(environment, tenant) };
+      return { event, type, routes: this.router.tenant(environment, tenant) };
     });
     return new Promise((resolve, reject) => {
       this.waiting.push({ environment, idempotency, entries, bytes, resolve, reject });

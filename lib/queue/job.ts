@@ -9,6 +9,8 @@ export interface Job {
   payloadFormat: PayloadFormat;
   attemptCount: number;
   replayed: boolean;
+  /** A moment, on `performance.now()`'s clock, at which its payload had not been erased. */
+  readAt: number;
 }
 
 /** A lane that this process holds. A delivery for it can be inserted already claimed, which saves a statement. */

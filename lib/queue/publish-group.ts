@@ -1,3 +1,4 @@
+import { EventData } from "@/lib/domain/event-data";
 import type { OutgoingEvent } from "@/lib/domain/payload-format";
 import { newId } from "@/lib/platform/ids";
 import type { PublishedEvent } from "@/lib/schemas/event";
@@ -13,8 +14,7 @@ export interface IncomingEvent extends OutgoingEvent {
 export interface Publication {
   environment: string;
   idempotency: { key: string; tenant: string; requestDigest: string } | null;
-  /** `value` is `data` parsed, for filters. */
-  entries: { event: IncomingEvent; type: string; value: unknown; routes: TenantRoutes }[];
+  entries: { event: IncomingEvent; type: string; routes: TenantRoutes }[];
 }
 
 export type FindLane = (endpointId: string) => LocalLane | undefined;
@@ -28,13 +28,15 @@ export class PublishGroup {
   /** What to answer each publication with, if it goes in. */
   readonly replies: PublishedEvent[][] = [];
 
+  private readonly madeAt = performance.now();
+
   constructor(private readonly findLane: FindLane) {}
 
   add({ environment, idempotency, entries }: Publication): void {
     const request = this.replies.length;
-    const reply = entries.map(({ event, value, routes }): PublishedEvent => {
+    const reply = entries.map(({ event, routes }): PublishedEvent => {
       const { id, type, tenant, reference } = event;
-      const matched = routes.match(type, value);
+      const matched = routes.match(type, new EventData(event.data));
       const deliveryCount = matched.size;
       const groupId = routes.groupIds.get(type) as number;
       const row = { request, event, environment, reference, groupId, tenantVersion: routes.version, deliveryCount };
@@ -58,7 +60,7 @@ export class PublishGroup {
       if (!lane) elsewhere = true;
       else if (claim === null) lane.nudge();
       else if (lost.has(of.request)) lane.unreserve(of.event.data.length);
-      else lane.receive({ id, event: of.event, payloadFormat, attemptCount: 0, replayed: false });
+      else lane.receive({ id, event: of.event, payloadFormat, attemptCount: 0, replayed: false, readAt: this.madeAt });
     }
     return elsewhere;
   }

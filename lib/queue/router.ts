@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Pool } from "pg";
+import type { EventData } from "@/lib/domain/event-data";
 import { compileFilter, patternsMatching } from "@/lib/domain/matching";
 import { type Route, readRoutes } from "./read-routes";
 import { registerTypes } from "./register-types";
@@ -35,7 +36,7 @@ export class TenantRoutes {
     }
   }
 
-  match(type: string, data: unknown): Set<Route> {
+  match(type: string, data: EventData): Set<Route> {
     const matched = new Set<Route>();
     for (const pattern of patternsMatching(type)) {
       for (const route of this.byPattern.get(pattern) ?? []) {

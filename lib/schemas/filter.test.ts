@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { EventData } from "@/lib/domain/event-data";
 import { compileFilter } from "@/lib/domain/matching";
 import { filterSchema } from "./filter";
+
+const dataOf = (value: unknown) => new EventData(Buffer.from(JSON.stringify(value)));
 
 const nested = (levels: number): object => (levels === 0 ? { a: 1 } : { $and: [nested(levels - 1)] });
 
@@ -12,7 +15,7 @@ test.each([
   { $or: [{ a: { $in: [1, { b: 2 }] } }, { a: { $gt: "x", $lte: 5 } }] },
   nested(7),
 ])("accepts %j, which the matcher can run", (filter) => {
-  expect(compileFilter(filterSchema.parse(filter))({ a: 1, b: { c: 2 } })).toBe(true);
+  expect(compileFilter(filterSchema.parse(filter))(dataOf({ a: 1, b: { c: 2 } }))).toBe(true);
 });
 
 test.each([
@@ -53,7 +56,7 @@ test("no accepted filter can make a publish throw, whatever the data", () => {
   const filter = fc.dictionary(name, value, { minKeys: 1, maxKeys: 2, noNullPrototype: true });
   const property = fc.property(filter, value, (given, data) => {
     fc.pre(filterSchema.safeParse(given).success);
-    expect(typeof compileFilter(given)(data)).toBe("boolean");
+    expect(typeof compileFilter(given)(dataOf(data))).toBe("boolean");
   });
   fc.assert(property, { seed: 3, numRuns: 2000 });
 });

@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { EventData } from "@/lib/domain/event-data";
 import { matchesType, routeOutcome, type Subscription } from "@/lib/domain/matching";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type RoutingEntry, routingQuerySchema } from "@/lib/schemas/diagnosis";
@@ -45,12 +46,12 @@ export async function explainRouting(
     firstDeliveries(db, event.id, ids),
     rows.some(({ setup }) => setup?.filter) ? readPayloadText(db, event.id) : null,
   ]);
-  const data = text === null ? undefined : JSON.parse(text);
+  const data = text === null ? null : new EventData(Buffer.from(text));
 
   function outcomeOf(setup: Subscription | null, routed: boolean): RoutingEntry["outcome"] {
     if (!setup) return "created_later";
     if (routed) return "matched";
-    if (data !== undefined || !setup.filter) return routeOutcome(setup, event.type, () => data);
+    if (data || !setup.filter) return routeOutcome(setup, event.type, () => data as EventData);
     // The payload is gone, so the filter cannot be run again. Only it could have stopped an enabled subscriber.
     if (!matchesType(setup.eventTypes, event.type)) return "not_subscribed";
     return setup.status === "enabled" ? "filtered_out" : "endpoint_disabled";

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EventData } from "@/lib/domain/event-data";
 import { compileFilter, matchesType } from "@/lib/domain/matching";
 import { idTime } from "@/lib/platform/ids";
 import { createEndpointSchema } from "@/lib/schemas/endpoint";
@@ -49,6 +50,6 @@ export async function previewFilter(
     if (!data) return [];
     const text = new TextDecoder().decode(data);
     const excerpt = text.slice(0, EXCERPT_LENGTH).toWellFormed();
-    return { id, type, createdAt: idTime(id).toISOString(), excerpt, matches: passes(JSON.parse(text)) };
+    return { id, type, createdAt: idTime(id).toISOString(), excerpt, matches: passes(new EventData(data)) };
   });
 }

@@ -31,7 +31,7 @@ function toNewEvent(actor: Actor, input: EventInput, span: EventSpan): NewEvent 
     throw new Refusal("invalid_request", "The event gives one of its fields twice. Give each once.");
   }
   const tenant = writableTenant(actor, input.tenant);
-  return { type: input.type, tenant, reference: input.reference ?? null, data: span.data, value: input.data };
+  return { type: input.type, tenant, reference: input.reference ?? null, data: span.data };
 }
 
 function digest(operation: string, events: NewEvent[]): string {

@@ -1,4 +1,5 @@
 import type { Endpoint, EndpointRevision, Tx } from "@/lib/db/client";
+import { EventData } from "@/lib/domain/event-data";
 import { compileFilter, matchesType } from "@/lib/domain/matching";
 import { type IdRange, inRange } from "../paging/id-range";
 import { CLOCK_SLACK_MS, eventRange, type Period } from "./period";
@@ -55,7 +56,7 @@ async function passing(tx: Tx, filter: unknown, candidates: Candidate[]): Promis
       where: { id: { in: ids } },
       select: { id: true, data: true },
     })) {
-      if (data === null || matches(JSON.parse(Buffer.from(data).toString()))) passed.push(id);
+      if (data === null || matches(new EventData(data))) passed.push(id);
     }
   }
   return passed;
