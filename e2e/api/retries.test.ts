@@ -228,18 +228,18 @@ describe("auto-disable", () => {
     const { api, runtime, dispatch, path, read, send, requests } = await failingEndpoint({ autoDisableAfter: 1_500 });
     for (let i = 0; i < 2; i++) await send(749);
     await runtime.pool.query(
-      "UPDATE endpoint_health SET failing_since = now() - interval '121 hours', enabled_at = now() - interval '9 days'",
+      "UPDATE endpoint_health SET streak_from = now() - interval '121 hours', enabled_at = now() - interval '9 days'",
     );
     await dispatch();
     expect(await read()).toMatchObject({ status: "enabled" });
 
-    await publishNumbered(api, 2);
+    await send(2);
     await disableFailingEndpoints(runtime);
     expect(await read()).toMatchObject({ status: "disabled", disabledReason: "auto" });
     await api("PATCH", path, { status: "enabled" });
     await send(1);
     expect(await runtime.db.finishedDelivery.count({ where: { status: "failed" } })).toBe(1_500);
-    expect(requests).toHaveLength(1_498 + 1);
+    expect(requests).toHaveLength(1_500 + 1);
     expect(await read()).toMatchObject({ status: "enabled" });
   });
 });

@@ -23,11 +23,26 @@ async function oneDelivery() {
     record: (result: Result) => settle(pool, { results: [result], health: [], totals: [] }),
     /** Claims the delivery and returns the result of a failed attempt, whose retry is due at once. */
     async fail(lease: number): Promise<Result | undefined> {
-      const [supply] = await claim(pool, [{ endpointId, lease, ordered: false, cutoffSeq: 0, count: 1 }], 1_000);
+      const [supply] = await claim(
+        pool,
+        [{ endpointId, lease, ordered: false, cutoffSeq: 0, count: 1, largestBytes: 1_000 }],
+        1_000,
+      );
       const outcome = { at: Date.now(), durationMs: 1, statusCode: 500, error: null, timings: TIMINGS, preview: null };
       const attempt = { ...outcome, cause: "server_error" as const, facts: {}, revision: 1, worker: "test" };
       const job = supply?.jobs[0];
-      return job && { deliveryId: job.id, endpointId, lease, attemptCount: job.attemptCount, attempt, retryAt: 0 };
+      return (
+        job && {
+          deliveryId: job.id,
+          endpointId,
+          lease,
+          attemptCount: job.attemptCount,
+          attempt,
+          extra: false,
+          ownFailure: false,
+          retryAt: 0,
+        }
+      );
     },
   };
 }

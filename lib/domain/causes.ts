@@ -100,6 +100,10 @@ export const CAUSES: Record<Cause, { title: string; fix: string }> = {
     title: "The receiver gave an unexpected status",
     fix: "Reply with any 2xx status once the event is stored. Everything else is a failure.",
   },
+  sender_error: {
+    title: "The sender could not make the request",
+    fix: "Nothing to change at the receiver. The sender's log has the reason, and the delivery is tried again.",
+  },
 };
 
 export interface Explanation {

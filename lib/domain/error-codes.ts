@@ -92,16 +92,17 @@ const ROWS: [codes: string[], meaning: ErrorMeaning][] = [
   [
     ["EMFILE", "ENFILE", "ENOBUFS", "ENOMEM", "EADDRNOTAVAIL"],
     {
-      cause: "unexpected_status",
+      cause: "sender_error",
       error: "The sender ran out of open files, ports or memory; the receiver is not at fault",
       title: "The sender ran out of resources",
       fix: "Nothing to change at the receiver. Raise the sender's limit on open files, or add workers.",
     },
   ],
+  [["SENDER_FAULT"], { cause: "sender_error", error: "A fault in the sender stopped the attempt" }],
   [
     ["UND_ERR_INVALID_ARG", "UND_ERR_NOT_SUPPORTED"],
     {
-      cause: "unexpected_status",
+      cause: "sender_error",
       error: "The request could not be built from the endpoint's settings",
       title: "The request could not be built",
       fix: "Check the endpoint's custom headers.",

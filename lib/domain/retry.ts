@@ -41,11 +41,14 @@ function spread(text: string): number {
   return ((hash ^ (hash >>> 16)) >>> 0) / 2 ** 32;
 }
 
+function jittered(milliseconds: number, deliveryId: string, number: number): number {
+  return Math.round(milliseconds * (1 + JITTER * (2 * spread(`${deliveryId}/${number}`) - 1)));
+}
+
 /** The jittered wait after failed attempt `number`, or null if that was the last. */
 export function scheduledDelayMs(policy: RetryPolicy, deliveryId: string, number: number): number | null {
   const seconds = retryDelays(policy)[number - 1];
-  if (seconds === undefined) return null;
-  return Math.round(seconds * 1000 * (1 + JITTER * (2 * spread(`${deliveryId}/${number}`) - 1)));
+  return seconds === undefined ? null : jittered(seconds * 1000, deliveryId, number);
 }
 
 type Reply = Pick<Outcome, "statusCode" | "facts">;
@@ -60,12 +63,45 @@ export function retryDelayMs(policy: RetryPolicy, deliveryId: string, number: nu
   return scheduled === null ? null : Math.max(scheduled, retryAfterMs(reply));
 }
 
+/** Where a delivery stands in its schedule as an attempt begins. */
+export interface Progress {
+  id: string;
+  attemptCount: number;
+  /** Those of its attempts that cost no allowance. */
+  extraAttempts: number;
+  /** A person made this attempt due before its time. */
+  broughtForward: boolean;
+}
+
+const OWN_FAILURE_DELAY_MS = { first: 5_000, longest: HOUR * 1000 };
+/** About four days of Hookwell's own failures. Past that they count, so that no delivery waits for ever. */
+const MAX_EXTRA_ATTEMPTS = 100;
+
+/**
+ * The retry that follows a failed attempt, or null if none does. An `extra` attempt costs no allowance, and its retry
+ * also waits for the time that was scheduled before it.
+ */
+export function afterFailure(
+  policy: RetryPolicy,
+  { id, attemptCount, extraAttempts, broughtForward }: Progress,
+  reply: Reply,
+  ownFailure: boolean,
+): { delayMs: number; extra: boolean } | null {
+  if (broughtForward) return { delayMs: retryAfterMs(reply), extra: true };
+  if (ownFailure && extraAttempts < MAX_EXTRA_ATTEMPTS) {
+    const { first, longest } = OWN_FAILURE_DELAY_MS;
+    return { delayMs: jittered(Math.min(first * 2 ** extraAttempts, longest), id, attemptCount + 1), extra: true };
+  }
+  const delayMs = retryDelayMs(policy, id, attemptCount - extraAttempts + 1, reply);
+  return delayMs === null ? null : { delayMs, extra: false };
+}
+
 /** How long this reply holds the endpoint's other deliveries. */
 export function holdMs(reply: Reply): number {
   return reply.statusCode === 429 ? retryAfterMs(reply) : 0;
 }
 
-/** When a pending delivery's last attempt falls, if every attempt until then fails at once. */
+/** When a pending delivery's last attempt falls, if every one until then fails at once. Leave extra attempts out. */
 export function lastPossibleAttemptAt(
   policy: RetryPolicy,
   delivery: { id: string; attemptCount: number; nextAttemptAt: Date },

@@ -209,7 +209,10 @@ describe("no reply", () => {
 
   test("because the sender has no file to spare is not blamed on the receiver", async () => {
     const outcome = await testSender({ resolve: () => Promise.reject(failure("EMFILE")) })("https://secret.test");
-    expect(outcome.error).toContain("the receiver is not at fault");
+    expect(outcome).toMatchObject({
+      cause: "sender_error",
+      error: expect.stringContaining("receiver is not at fault"),
+    });
     expect(explainAttempt(outcome).title).toBe("The sender ran out of resources");
   });
 });

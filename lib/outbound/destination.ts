@@ -52,6 +52,11 @@ function blockOf(route: Route, address: string): Block | null {
   return route.mayBePublic ? null : "BLOCKED_HTTP";
 }
 
+/** Whether this is an address, and one that the route may not use. */
+export function blocksAddress(route: Route, address = ""): boolean {
+  return ipaddr.isValid(address) && blockOf(route, address) !== null;
+}
+
 /** Those of a name's addresses that the route may connect to or, if there are none, why not. */
 export function permittedAddresses(route: Route, addresses: string[]): string[] | Block {
   const blocks = addresses.map((address) => blockOf(route, address));

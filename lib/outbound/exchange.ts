@@ -14,13 +14,15 @@ export interface Transport extends DialOptions {
 
 const TIMING = { dns: "dnsMs", connect: "connectMs", tls: "tlsMs", wait: "waitMs", read: "readMs" } as const;
 
+const STALL_MS = 500;
+
 /** One attempt, from the name lookup to the end of the reply, under one deadline. */
 export class Exchange implements Dispatcher.DispatchHandler {
   private readonly at = Date.now();
   private readonly startedAt = performance.now();
   private readonly timings: Timings = { dnsMs: null, connectMs: null, tlsMs: null, waitMs: null, readMs: null };
   private readonly request: SignedRequest;
-  private readonly deadline: NodeJS.Timeout;
+  private deadline: NodeJS.Timeout;
   private phase: Phase | null = null;
   private phaseStartedAt = 0;
   private dial: Dial | null = null;
@@ -88,8 +90,15 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.finish(unasked ? "UNASKED_UPGRADE" : code);
   }
 
+  /** A timer that fires late shows that this process stood still. The reply may be waiting unread, so it gets a moment. */
   private static expire(exchange: Exchange): void {
-    exchange.finish(`DEADLINE_${exchange.phase?.toUpperCase()}`);
+    const lateMs = performance.now() - exchange.startedAt - exchange.target.timeoutMs;
+    if (lateMs > STALL_MS) exchange.deadline = setTimeout(() => exchange.timeOut(), STALL_MS);
+    else exchange.timeOut();
+  }
+
+  private timeOut(): void {
+    this.finish(`DEADLINE_${this.phase?.toUpperCase()}`);
   }
 
   private async connect(): Promise<void> {
@@ -131,7 +140,12 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
     const facts = (connection ?? dial)?.facts ?? {};
     const trace: Trace = { target, message, request, at, durationMs: Math.round(now - this.startedAt), timings, facts };
-    if (reply) this.resolve(repliedOutcome(trace, reply));
-    else this.resolve(failedOutcome(trace, code ?? "UNKNOWN", phase ?? "connect", dial?.certificateRefused ?? false));
+    // This runs in timers and socket events, where an exception would end the process.
+    try {
+      if (reply) this.resolve(repliedOutcome(trace, reply));
+      else this.resolve(failedOutcome(trace, code ?? "UNKNOWN", phase ?? "connect", dial?.certificateRefused ?? false));
+    } catch (error) {
+      this.resolve(Promise.reject(error));
+    }
   }
 }

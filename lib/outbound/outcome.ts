@@ -29,11 +29,22 @@ export interface Reply {
 const USUAL_REPLY_BYTES = 512;
 const MAX_LOCATION_LENGTH = 2_048;
 
-export function failedOutcome(trace: Trace, code: string, phase: Phase, certificateRefused: boolean): Outcome {
+export function failedOutcome(
+  trace: Pick<Trace, "at" | "durationMs" | "timings" | "facts">,
+  code: string,
+  phase: Phase,
+  certificateRefused: boolean,
+): Outcome {
   const { at, durationMs, timings, facts } = trace;
   const { cause, error } = meaningOfError(code, phase, certificateRefused);
   const withCode = { ...facts, errorCode: code };
   return { at, durationMs, statusCode: null, error, cause, timings, preview: null, facts: withCode };
+}
+
+/** An attempt, begun at `at`, that ended in an exception. The exception's text may hold anything, so it is not kept. */
+export function senderFault(at: number): Outcome {
+  const timings = { dnsMs: null, connectMs: null, tlsMs: null, waitMs: null, readMs: null };
+  return failedOutcome({ at, durationMs: Date.now() - at, timings, facts: {} }, "SENDER_FAULT", "connect", false);
 }
 
 export function repliedOutcome(trace: Trace, reply: Reply): Outcome | Promise<Outcome> {

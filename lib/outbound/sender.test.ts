@@ -136,3 +136,14 @@ describe("a connection", () => {
     expect(outcome).toMatchObject({ statusCode: 200, facts: { address: "127.0.0.1" } });
   });
 });
+
+test("a reply that came while the sender stood still is not a timeout", async () => {
+  const receiver = await forThisTest(
+    startReceiver((_, response) => {
+      response.end();
+      // The receiver shares the sender's thread, so this stops the sender until its deadline is long past.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3_000);
+    }),
+  );
+  expect(await testSender()(receiver.url, { timeoutSeconds: 2 })).toMatchObject({ statusCode: 200, cause: null });
+});

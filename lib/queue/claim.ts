@@ -1,10 +1,10 @@
 import type { Pool } from "pg";
-import { idTime } from "@/lib/platform/ids";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { plainArray, textArray } from "./arrays";
 import { ask } from "./ask";
 import { msUntil } from "./fragments";
 import type { Job } from "./job";
+import { readEvents } from "./read-events";
 
 export interface Demand {
   endpointId: string;
@@ -12,12 +12,16 @@ export interface Demand {
   ordered: boolean;
   cutoffSeq: number;
   count: number;
+  /** A delivery with a larger payload is left in the queue. */
+  largestBytes: number;
 }
 
 export interface Supply {
   jobs: Job[];
   /** Claimed, but their payload is gone. */
   hollow: string[];
+  /** The smallest payload that was left for being too large, or 0. */
+  tooLargeBytes: number;
   /** When the lane next has something to claim: 0 for now, null for never. */
   nextInMs: number | null;
 }
@@ -46,12 +50,13 @@ const LEASE = "($2::bigint[])[array_position($1::text[], endpoint_id)]";
 // The reply stays small, because row locks last until it is sent and a frozen worker reads nothing.
 const CLAIM = `
   WITH lane AS (
-    SELECT * FROM unnest($1::text[], $2::bigint[], $3::boolean[], $4::bigint[], $5::int[]) WITH ORDINALITY
-      AS wanted (endpoint_id, lease, ordered, cutoff_seq, count, position)
+    SELECT * FROM unnest($1::text[], $2::bigint[], $3::boolean[], $4::bigint[], $5::int[], $6::int[]) WITH ORDINALITY
+      AS wanted (endpoint_id, lease, ordered, cutoff_seq, count, largest, position)
     WHERE lease = (SELECT lease FROM lane WHERE endpoint_id = wanted.endpoint_id)
   ),
   offered AS (
-    SELECT position, row_id, sum(payload_size) OVER (ORDER BY turn, position) - payload_size AS bytes_before
+    SELECT position, row_id, payload_size, payload_size <= largest AS fits,
+      sum(payload_size) FILTER (WHERE payload_size <= largest) OVER (ORDER BY turn, position) - payload_size AS bytes_before
     FROM lane CROSS JOIN LATERAL (
       SELECT ctid AS row_id, payload_size, row_number() OVER () AS turn FROM (
         ${due("NOT background")} UNION ALL ${due("background")} UNION ALL
@@ -62,12 +67,15 @@ const CLAIM = `
   ),
   claimed AS (
     UPDATE queued_delivery SET claim = ${LEASE}
-    WHERE ctid = ANY (ARRAY(SELECT row_id FROM offered WHERE bytes_before < $6)) AND coalesce(claim, 0) < ${LEASE}
-    RETURNING json_build_array(claim, id, event_id, payload_format, attempt_count, replayed) AS job, due_at, seq, background
+    WHERE ctid = ANY (ARRAY(SELECT row_id FROM offered WHERE fits AND bytes_before < $7)) AND coalesce(claim, 0) < ${LEASE}
+    RETURNING json_build_array(claim, id, event_id, payload_format, attempt_count, extra_attempts,
+      (scheduled_at > now()) IS TRUE, replayed) AS job, due_at, seq, background
   )
   SELECT
     (SELECT json_agg(job ORDER BY background, due_at, seq) FROM claimed) AS jobs,
     (SELECT json_object_agg(position, count) FROM (SELECT position, count(*) FROM offered GROUP BY 1) o) AS offered,
+    (SELECT json_object_agg(position, min) FROM (
+      SELECT position, min(payload_size) FROM offered WHERE NOT fits GROUP BY 1) o) AS "tooLarge",
     (SELECT json_object_agg(position, ${msUntil(`CASE
       WHEN ordered THEN (SELECT due_at FROM (${HEAD}) head WHERE due_at > now())
       ELSE least(${nextDue("NOT background")}, ${nextDue("background")}) END`)}) FROM lane) AS next`;
@@ -78,29 +86,16 @@ type ClaimedRow = [
   eventId: string,
   format: PayloadFormat,
   attempts: number,
+  extraAttempts: number,
+  broughtForward: boolean,
   replayed: boolean,
 ];
 
 interface Claimed {
   jobs: ClaimedRow[] | null;
   offered: Record<number, number> | null;
+  tooLarge: Record<number, number> | null;
   next: Record<number, number | null> | null;
-}
-
-/** Payloads are valid UTF-8, so they travel as text. As bytes they would come in hex, at twice the size. */
-async function readEvents(pool: Pool, ids: string[]): Promise<Map<string, Job["event"]>> {
-  if (ids.length === 0) return new Map();
-  const rows = await ask<{ id: string; type: string; tenant: string; json: string }>(
-    pool,
-    "SELECT id, type, tenant, convert_from(data, 'UTF8') AS json FROM event WHERE id = ANY ($1::text[]) AND data IS NOT NULL",
-    [textArray(ids, (id) => id)],
-  );
-  return new Map(
-    rows.map(({ id, type, tenant, json }) => [
-      id,
-      { id, type, tenant, data: Buffer.from(json), createdAt: idTime(id) },
-    ]),
-  );
 }
 
 /** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each demand in order. */
@@ -111,24 +106,25 @@ export async function claim(pool: Pool, demands: readonly Demand[], maxBytes: nu
     plainArray(demands, (d) => d.ordered),
     plainArray(demands, (d) => d.cutoffSeq),
     plainArray(demands, (d) => d.count),
+    plainArray(demands, (d) => d.largestBytes),
     maxBytes,
   ]);
-  const { jobs, offered, next } = rows[0] as Claimed;
-  const readAt = performance.now();
-  const events = await readEvents(pool, [...new Set(jobs?.map(([, , eventId]) => eventId))]);
+  const { jobs, offered, tooLarge, next } = rows[0] as Claimed;
+  const { events, readAt } = await readEvents(pool, [...new Set(jobs?.map(([, , eventId]) => eventId))]);
 
   const supplies = new Map<number, Supply>(
-    demands.map(({ lease }) => [lease, { jobs: [], hollow: [], nextInMs: null }]),
+    demands.map(({ lease }) => [lease, { jobs: [], hollow: [], tooLargeBytes: 0, nextInMs: null }]),
   );
-  for (const [lease, id, eventId, payloadFormat, attemptCount, replayed] of jobs ?? []) {
+  for (const [lease, id, eventId, payloadFormat, attemptCount, extraAttempts, broughtForward, replayed] of jobs ?? []) {
     const event = events.get(eventId);
-    if (event) supplies.get(lease)?.jobs.push({ id, event, payloadFormat, attemptCount, replayed, readAt });
-    else supplies.get(lease)?.hollow.push(id);
+    const supply = supplies.get(lease) as Supply;
+    if (!event) supply.hollow.push(id);
+    else supply.jobs.push({ id, event, payloadFormat, attemptCount, extraAttempts, broughtForward, replayed, readAt });
   }
   return demands.map(({ lease, count }, i) => {
     const supply = supplies.get(lease) as Supply;
     const found = offered?.[i + 1] ?? 0;
     const more = found === count || found > supply.jobs.length + supply.hollow.length;
-    return { ...supply, nextInMs: more ? 0 : (next?.[i + 1] ?? null) };
+    return { ...supply, tooLargeBytes: tooLarge?.[i + 1] ?? 0, nextInMs: more ? 0 : (next?.[i + 1] ?? null) };
   });
 }

@@ -1,6 +1,5 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { IS_PENDING } from "./fragments";
-import { giveBack } from "./give-back";
 import { MOVE_ENDED_TO_HISTORY } from "./history";
 
 /**
@@ -20,15 +19,9 @@ export async function finishPending(tx: Tx, where: Prisma.Sql, status: Prisma.Sq
 
 const CANCELED = Prisma.sql`'canceled'::text`;
 
-/** False if the delivery is not pending. */
-export async function cancelPending(tx: Tx, deliveryId: string): Promise<boolean> {
-  return (await finishPending(tx, Prisma.sql`id = ${deliveryId}`, CANCELED)) > 0;
-}
-
-/** Cancels deliveries that a worker claimed and then found to have no payload. */
-export async function cancelHollow(tx: Tx, lease: number, ids: string[]): Promise<void> {
-  await giveBack(tx, lease, ids);
-  await finishPending(tx, Prisma.sql`id = ANY (${ids}::text[])`, CANCELED);
+/** Cancels those of the deliveries that are pending, and counts them. */
+export function cancelPending(tx: Tx, ids: string[]): Promise<number> {
+  return finishPending(tx, Prisma.sql`id = ANY (${ids}::text[])`, CANCELED);
 }
 
 export function cancelForEvent(tx: Tx, eventId: string): Promise<number> {

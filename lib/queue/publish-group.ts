@@ -3,7 +3,7 @@ import type { OutgoingEvent } from "@/lib/domain/payload-format";
 import { newId } from "@/lib/platform/ids";
 import type { PublishedEvent } from "@/lib/schemas/event";
 import type { DeliveryRow, EventRow, KeyRow } from "./accept";
-import type { LocalLane } from "./job";
+import { firstJob, type LocalLane } from "./job";
 import type { TenantRoutes } from "./router";
 
 export interface IncomingEvent extends OutgoingEvent {
@@ -60,7 +60,7 @@ export class PublishGroup {
       if (!lane) elsewhere = true;
       else if (claim === null) lane.nudge();
       else if (lost.has(of.request)) lane.unreserve(of.event.data.length);
-      else lane.receive({ id, event: of.event, payloadFormat, attemptCount: 0, replayed: false, readAt: this.madeAt });
+      else lane.receive(firstJob(id, of.event, payloadFormat, this.madeAt));
     }
     return elsewhere;
   }

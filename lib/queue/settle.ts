@@ -4,6 +4,7 @@ import { plainArray, textArray } from "./arrays";
 import { ask } from "./ask";
 import { CUTOFF, CUTOFF_STATUS, fromEpochMs, inMs } from "./fragments";
 import { MOVE_ENDED_TO_HISTORY } from "./history";
+import { withoutPreviews } from "./previews";
 
 export interface Result {
   deliveryId: string;
@@ -12,6 +13,10 @@ export interface Result {
   /** How many attempts the delivery had before this one. */
   attemptCount: number;
   attempt: StoredAttempt;
+  /** The attempt costs no allowance. */
+  extra: boolean;
+  /** It failed through no fault of the receiver's. */
+  ownFailure: boolean;
   /** On `performance.now()`'s clock, or null if no retry follows. */
   retryAt: number | null;
 }
@@ -23,6 +28,8 @@ export interface HealthChange {
   success: StoredAttempt | null;
   firstFailure: StoredAttempt | null;
   lastFailure: StoredAttempt | null;
+  /** Not all of those failures were Hookwell's own. */
+  receiverFailed: boolean;
   /** A 429's hold, on `performance.now()`'s clock. */
   holdUntil: number | null;
 }
@@ -61,41 +68,41 @@ const RECORD = `
   settled AS MATERIALIZED (
     SELECT q.id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant, event_type,
       payload_format, replay_of, attempt_count + 1 AS attempt_count, r.response_status, r.cause, r.retry_in_ms,
-      CASE WHEN attempt_count = 0 THEN '[' || r.attempt || ']' ELSE left(attempts::text, -1) || ',' || r.attempt || ']'
-        END::json AS attempts,
+      r.own_failure, extra_attempts + r.extra::int AS extra_attempts, CASE WHEN r.extra THEN scheduled_at END AS scheduled_at,
+      (CASE WHEN attempt_count = 0 THEN '[' ELSE left(attempts::text, -1) || ',' END
+        || CASE WHEN erased THEN ${withoutPreviews("r.attempt")} ELSE r.attempt END || ']')::json AS attempts,
       CASE WHEN r.cause IS NULL THEN 'succeeded' ELSE coalesce(
         (SELECT ${CUTOFF_STATUS} FROM endpoint e WHERE e.id = q.endpoint_id AND q.seq <= ${CUTOFF}),
-        CASE
-          WHEN r.retry_in_ms IS NULL THEN 'failed'
-          WHEN (SELECT data IS NULL FROM event WHERE id = q.event_id) THEN 'canceled'
-          ELSE 'pending'
-        END)
+        CASE WHEN r.retry_in_ms IS NULL THEN 'failed' WHEN erased THEN 'canceled' ELSE 'pending' END)
       END AS status
     FROM taken q
-    FULL JOIN unnest($3::text[], $4::int[], $5::text[], $6::text[], $7::float8[])
-      AS r (id, response_status, cause, attempt, retry_in_ms) ON r.id = q.id
+    FULL JOIN unnest($3::text[], $4::int[], $5::text[], $6::text[], $7::float8[], $11::boolean[], $12::boolean[])
+      AS r (id, response_status, cause, attempt, retry_in_ms, extra, own_failure) ON r.id = q.id
   ),
   retried AS (
     INSERT INTO queued_delivery (id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant,
-      event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, due_at)
+      event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts, due_at)
     SELECT id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant,
-      event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, ${inMs("retry_in_ms")}
+      event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts,
+      greatest(scheduled_at, ${inMs("retry_in_ms")})
     FROM settled WHERE id IS NOT NULL AND status = 'pending'
   ),
   ended AS (SELECT * FROM settled WHERE id IS NOT NULL AND status <> 'pending'),
   ${MOVE_ENDED_TO_HISTORY}`;
 
 // `consecutive_failures` counts deliveries that ran out of attempts with no success since their own first attempt.
+// A streak ends at a gap longer than any wait of the `extended` policy, as nobody saw how the endpoint did meanwhile.
+// Hookwell's own failures count for neither.
 const HEALTH = `
   change AS (
     SELECT *, ${fromEpochMs("success ->> 'at'")} AS success_at, ${fromEpochMs("first_failure ->> 'at'")} AS failure_at
     FROM json_to_recordset($8::json) AS c (endpoint_id text, lease bigint, success json, first_failure json,
-      last_failure_ms float8, last_cause text, hold_in_ms float8)
+      last_failure_ms float8, last_cause text, receiver_failed boolean, hold_in_ms float8)
     WHERE lease IN (SELECT * FROM held)
   ),
   exhausted AS MATERIALIZED (
     SELECT endpoint_id, ${fromEpochMs("attempts -> 0 ->> 'at'")} AS began_at
-    FROM ended WHERE status = 'failed' AND retry_in_ms IS NULL
+    FROM ended WHERE status = 'failed' AND retry_in_ms IS NULL AND NOT own_failure
   ),
   health AS (
     UPDATE endpoint_health h SET
@@ -105,6 +112,10 @@ const HEALTH = `
       first_failure = coalesce(CASE WHEN c.success_at IS NULL THEN h.first_failure END, c.first_failure),
       last_failure_at = coalesce(${fromEpochMs("c.last_failure_ms")}, h.last_failure_at),
       last_cause = coalesce(c.last_cause, h.last_cause),
+      streak_from = coalesce(
+        CASE WHEN c.success_at IS NULL AND h.streak_to > now() - interval '30 hours' THEN h.streak_from END,
+        CASE WHEN c.receiver_failed THEN now() END),
+      streak_to = CASE WHEN c.receiver_failed THEN now() ELSE h.streak_to END,
       consecutive_failures = CASE WHEN c.success_at IS NULL THEN h.consecutive_failures ELSE 0 END + (
         SELECT count(*) FROM exhausted x
         WHERE x.endpoint_id = h.endpoint_id AND x.began_at > coalesce(c.success_at, h.last_success_at, '-infinity'))
@@ -154,6 +165,7 @@ function healthJson(changes: HealthChange[], now: number): string {
       first_failure: withoutPreview(change.firstFailure),
       last_failure_ms: change.lastFailure?.at,
       last_cause: change.lastFailure?.cause,
+      receiver_failed: change.receiverFailed,
       hold_in_ms: change.holdUntil === null ? null : change.holdUntil - now,
     })),
   );
@@ -179,6 +191,8 @@ export async function settle(pool: Pool, { results, health, totals }: Settlement
     healthJson(health, now),
     JSON.stringify(totals),
     textArray(retries, (r) => `${r.deliveryId} ${r.attemptCount}`),
+    plainArray(results, (r) => r.extra),
+    plainArray(results, (r) => r.ownFailure),
   ];
   const exhausted = await ask<{ endpoint_id: string }>(pool, SETTLE, values, 2 * results.length);
   return exhausted.map((row) => row.endpoint_id);

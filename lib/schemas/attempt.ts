@@ -25,6 +25,7 @@ export const causeSchema = z.enum([
   "gateway_error",
   "server_error",
   "unexpected_status",
+  "sender_error",
 ]);
 export type Cause = z.infer<typeof causeSchema>;
 

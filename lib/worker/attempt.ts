@@ -1,7 +1,11 @@
 import { formatPayload, type Payload } from "@/lib/domain/payload-format";
-import { retryDelayMs } from "@/lib/domain/retry";
-import type { Sender, Target } from "@/lib/outbound/sender";
+import { afterFailure } from "@/lib/domain/retry";
+import { blocksAddress } from "@/lib/outbound/destination";
+import { senderFault } from "@/lib/outbound/outcome";
+import type { Target } from "@/lib/outbound/sender";
 import type { Job } from "@/lib/queue/job";
+import type { Outcome } from "@/lib/schemas/attempt";
+import type { Runtime } from "@/lib/services/context";
 import type { Lane } from "./lane";
 import type { LaneEndpoint } from "./lane-endpoint";
 import type { Finished } from "./ledger";
@@ -16,29 +20,46 @@ function payloadOf(job: Job): Payload {
   return latest.payload;
 }
 
-/** Sends one job and works out what is to become of its delivery. */
+/**
+ * Whether Hookwell itself is at fault. A block is, if it would also stop the address in the URL or the one that last
+ * worked: the receiver has then not moved, so the allowed networks must have changed.
+ */
+function isOwnFailure({ cause }: Outcome, { route }: Target, lane: Lane): boolean {
+  if (cause !== "destination_blocked") return cause === "sender_error";
+  return [route.hostname, lane.lastSuccess?.facts.address].some((address) => blocksAddress(route, address));
+}
+
+/** Sends one job and works out what is to become of its delivery. It never rejects. */
 export async function attempt(
-  sender: Sender,
+  { sender, log }: Runtime,
   worker: string,
   lane: Lane,
   endpoint: LaneEndpoint,
   job: Job,
 ): Promise<Finished> {
-  const { body, contentType } = payloadOf(job);
-  const number = job.attemptCount + 1;
-  const outcome = await sender.send(endpoint.target as Target, {
-    eventId: job.event.id,
-    eventType: job.event.type,
-    deliveryId: job.id,
-    attempt: number,
-    replayed: job.replayed,
-    body,
-    contentType,
-    lastSuccessAt: lane.lastSuccessAt,
-  });
+  const target = endpoint.target as Target;
+  const at = Date.now();
+  let outcome: Outcome;
+  try {
+    const { body, contentType } = payloadOf(job);
+    outcome = await sender.send(target, {
+      eventId: job.event.id,
+      eventType: job.event.type,
+      deliveryId: job.id,
+      attempt: job.attemptCount + 1,
+      replayed: job.replayed,
+      body,
+      contentType,
+      lastSuccessAt: lane.lastSuccess?.at ?? null,
+    });
+  } catch (error) {
+    log.error({ err: error, deliveryId: job.id }, "An attempt failed inside Hookwell");
+    outcome = senderFault(at);
+  }
   // The policy may have changed while the request was out.
   const { retryPolicy } = lane.endpoint ?? endpoint;
-  const delay = outcome.cause === null ? null : retryDelayMs(retryPolicy, job.id, number, outcome);
+  const ownFailure = isOwnFailure(outcome, target, lane);
+  const next = outcome.cause === null ? null : afterFailure(retryPolicy, job, outcome, ownFailure);
   return {
     lane,
     endpoint,
@@ -48,6 +69,8 @@ export async function attempt(
     lease: lane.lease,
     attemptCount: job.attemptCount,
     attempt: Object.assign(outcome, { revision: endpoint.version, worker }),
-    retryAt: delay === null ? null : performance.now() + delay,
+    extra: next?.extra ?? false,
+    ownFailure,
+    retryAt: next && performance.now() + next.delayMs,
   };
 }

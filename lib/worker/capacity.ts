@@ -2,6 +2,10 @@ import { openFileLimit } from "@/lib/platform/open-files";
 
 const MAX_JOBS = 8_192;
 const MAX_BYTES = 48 * 2 ** 20;
+/** The limit on jobs alone bounds the memory of payloads up to this size. */
+const SMALL_BYTES = 8 * 2 ** 10;
+/** A tenant may hold this many times what is still free: alone, four fifths of the whole. */
+const TENANT_TO_FREE = 4;
 /** Left for the database, the API's own connections and idle keep-alive sockets. */
 const FILES_FOR_SENDING = 0.7;
 
@@ -20,17 +24,37 @@ export const SHARE = {
 export class Capacity {
   private jobs = 0;
   private bytes = 0;
+  private readonly tenantBytes = new Map<string, number>();
 
   constructor(private readonly maxJobs = Math.min(MAX_JOBS, Math.floor(openFileLimit() * FILES_FOR_SENDING))) {}
 
-  /** How many more jobs fit within a share. */
+  /** How many more jobs fit within a share, whatever their size. */
+  jobRoom(share: number): number {
+    return Math.max(0, Math.floor(this.maxJobs * share) - this.jobs);
+  }
+
+  /** The same, but none once payloads fill the share. */
   room(share: number): number {
-    return this.bytes < MAX_BYTES * share ? Math.max(0, Math.floor(this.maxJobs * share) - this.jobs) : 0;
+    return this.bytes < MAX_BYTES * share ? this.jobRoom(share) : 0;
+  }
+
+  /** The most bytes to take in one go. It is half of what is free, so large payloads leave room for smaller ones. */
+  get byteRoom(): number {
+    return Math.max(SMALL_BYTES, Math.floor((MAX_BYTES - this.bytes) / 2));
+  }
+
+  /** The largest payload that a tenant may add. The more it holds, the more it must leave to the others. */
+  largestFor(tenant: string): number {
+    const share = TENANT_TO_FREE * (MAX_BYTES - this.bytes) - (this.tenantBytes.get(tenant) ?? 0);
+    return Math.max(SMALL_BYTES, Math.min(this.byteRoom, share));
   }
 
   /** Negative amounts give room back. */
-  add(jobs: number, bytes: number): void {
+  add(tenant: string, jobs: number, bytes: number): void {
     this.jobs += jobs;
     this.bytes += bytes;
+    const held = (this.tenantBytes.get(tenant) ?? 0) + bytes;
+    if (held > 0) this.tenantBytes.set(tenant, held);
+    else this.tenantBytes.delete(tenant);
   }
 }

@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { transaction } from "@/lib/db/client";
 import { claim, type Demand } from "@/lib/queue/claim";
-import { cancelHollow } from "@/lib/queue/finish";
+import { giveBack } from "@/lib/queue/give-back";
 import type { Runtime } from "@/lib/services/context";
+import type { Capacity } from "./capacity";
 import type { Lane } from "./lane";
 import type { LaneEndpoint } from "./lane-endpoint";
 
@@ -16,6 +16,7 @@ export class Claimer {
 
   constructor(
     private readonly runtime: Runtime,
+    private readonly capacity: Capacity,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -49,20 +50,22 @@ export class Claimer {
         endpointId,
         lease,
         count,
+        largestBytes: this.capacity.largestFor(endpoint.tenant),
         ordered: endpoint.ordered,
         cutoffSeq: endpoint.cutoffSeq,
       });
     }
     if (wants.length === 0) return;
 
-    const supplies = await claim(this.runtime.pool, wants, CLAIM_BYTES).catch(this.onError);
+    const maxBytes = Math.min(CLAIM_BYTES, this.capacity.byteRoom);
+    const supplies = await claim(this.runtime.pool, wants, maxBytes).catch(this.onError);
     for (const [i, { lane, endpoint, count }] of wants.entries()) {
       const supply = supplies?.[i];
       if (!supply) lane.surrender();
       else if (supply.hollow.length > 0) {
-        lane.errand(transaction(this.runtime.db, (tx) => cancelHollow(tx, lane.lease, supply.hollow)));
+        lane.errand(giveBack(this.runtime.db, lane.lease, supply.hollow, { hollow: true }));
       }
-      lane.endClaim(count, supply ?? { jobs: [], nextInMs: null }, endpoint);
+      lane.endClaim(count, supply ?? { jobs: [], tooLargeBytes: 0, nextInMs: null }, endpoint);
     }
   }
 }

@@ -53,7 +53,7 @@ export class Dispatcher implements LaneHost {
   ) {
     this.trouble = createTroubleLog(runtime.log, "Dispatch");
     this.keeper = new LaneKeeper(runtime, this, this.id);
-    this.claimer = new Claimer(runtime, this.trouble);
+    this.claimer = new Claimer(runtime, this.capacity, this.trouble);
     this.recorder = new Recorder(runtime, this.trouble);
     if (kind !== "route") runtime.intake.findLane = (endpointId) => this.keeper.lanes.get(endpointId);
     this.running = this.run();
@@ -65,7 +65,7 @@ export class Dispatcher implements LaneHost {
 
   attempt(lane: Lane, endpoint: LaneEndpoint, job: Job): void {
     this.inFlight++;
-    void attempt(this.runtime.sender, this.name, lane, endpoint, job).then((result) => {
+    void attempt(this.runtime, this.name, lane, endpoint, job).then((result) => {
       this.inFlight--;
       this.tally.attempted++;
       this.tally[result.attempt.cause === null ? "succeeded" : "failed"]++;

@@ -9,16 +9,17 @@ import type { Limits } from "./throttle";
 export interface LaneEndpoint extends Limits {
   id: string;
   environment: string;
+  tenant: string;
   version: number;
   /** Null while it is disabled or deleted. */
   target: Target | null;
   retryPolicy: RetryPolicy;
   timeoutSeconds: number;
   cutoffSeq: number;
-  health: Pick<EndpointHealth, "failingSince" | "lastSuccessAt" | "lastCause">;
+  health: Pick<EndpointHealth, "failingSince" | "lastSuccess" | "lastCause">;
 }
 
-const NO_HISTORY = { failingSince: null, lastSuccessAt: null, lastCause: null };
+const NO_HISTORY = { failingSince: null, lastSuccess: null, lastCause: null };
 
 /** One endpoint whose row cannot be decrypted must not stop the others. Its deliveries wait, and the log says why. */
 function targetOf({ sender, cipher, log }: Runtime, row: Endpoint): Target | null {
@@ -34,11 +35,12 @@ function targetOf({ sender, cipher, log }: Runtime, row: Endpoint): Target | nul
 export async function loadEndpoints(runtime: Runtime, ids: string[]): Promise<LaneEndpoint[]> {
   const rows = await runtime.db.endpoint.findMany({
     where: { id: { in: ids } },
-    include: { health: { select: { failingSince: true, lastSuccessAt: true, lastCause: true } } },
+    include: { health: { select: { failingSince: true, lastSuccess: true, lastCause: true } } },
   });
   return rows.map((row) => ({
     id: row.id,
     environment: row.environment,
+    tenant: row.tenant,
     version: row.version,
     target: targetOf(runtime, row),
     retryPolicy: row.retryPolicy as RetryPolicy,

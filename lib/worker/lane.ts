@@ -1,5 +1,5 @@
 import type { Supply } from "@/lib/queue/claim";
-import type { Job, LocalLane } from "@/lib/queue/job";
+import { type Job, type LocalLane, START_WITHIN_MS } from "@/lib/queue/job";
 import type { Outcome } from "@/lib/schemas/attempt";
 import { type Capacity, SHARE } from "./capacity";
 import type { LaneEndpoint } from "./lane-endpoint";
@@ -17,8 +17,6 @@ export interface LaneHost {
   trouble(error: unknown): void;
 }
 
-/** Claimed deliveries that have not moved for this long go back, so they show as pending and free their memory. */
-const STUCK_MS = 2_000;
 const MIN_CLAIM = 4;
 const MAX_CLAIM = 500;
 
@@ -37,9 +35,10 @@ export class Lane implements LocalLane {
   /** Deliveries under the endpoint's cutoff may be waiting to be ended. */
   needsSweep = false;
   sweptAt = 0;
-  lastSuccessAt: number | null = null;
+  lastSuccess: Pick<Outcome, "at" | "facts"> | null = null;
   movedAt = performance.now();
   active = 0;
+  private tenant = "";
   private ready: Job[] = [];
   private incoming = 0;
   private unrecorded = 0;
@@ -48,6 +47,8 @@ export class Lane implements LocalLane {
   private claimSize = MIN_CLAIM;
   /** The latest claim left due deliveries behind. */
   private hasBacklog = true;
+  /** The size of a payload that the latest claim had to leave, for which the lane awaits room. */
+  private awaitedBytes = 0;
   private paceTimer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -69,7 +70,9 @@ export class Lane implements LocalLane {
 
   configure(endpoint: LaneEndpoint): void {
     if (this.throttle.standing === "unknown") this.throttle.recall(endpoint.health);
-    this.lastSuccessAt ??= endpoint.health.lastSuccessAt?.getTime() ?? null;
+    this.throttle.adoptRate(endpoint);
+    this.lastSuccess ??= endpoint.health.lastSuccess as Outcome | null;
+    this.tenant = endpoint.tenant;
     this.endpoint = endpoint;
     // What was claimed under the old settings may now be paused, cut off or out of order.
     this.giveBackReady();
@@ -85,19 +88,19 @@ export class Lane implements LocalLane {
   reserve(bytes: number): boolean {
     const now = performance.now();
     const room = this.room(now);
-    if (room <= 0 || this.endpoint?.ordered) return false;
+    if (room <= 0 || this.endpoint?.ordered || bytes > this.host.capacity.largestFor(this.tenant)) return false;
     // A new delivery may pass a few that are in the queue, if it leaves them room. Otherwise a lane under steady
     // traffic would never get back from claiming. It may not pass a backlog.
     const passes = this.claiming || this.dueAt <= now;
     if (passes && (this.hasBacklog || room <= this.incoming + this.ready.length)) return false;
     this.incoming++;
-    this.host.capacity.add(1, bytes);
+    this.host.capacity.add(this.tenant, 1, bytes);
     return true;
   }
 
   unreserve(bytes: number): void {
     this.incoming--;
-    this.host.capacity.add(-1, -bytes);
+    this.host.capacity.add(this.tenant, -1, -bytes);
   }
 
   receive(job: Job): void {
@@ -116,20 +119,21 @@ export class Lane implements LocalLane {
     this.claiming = true;
     this.dueAt = Number.POSITIVE_INFINITY;
     this.incoming += count;
-    this.host.capacity.add(count, 0);
+    this.host.capacity.add(this.tenant, count, 0);
     return count;
   }
 
   /** `claimedFor` is the endpoint as it was when the claim began. */
-  endClaim(count: number, { jobs, nextInMs }: Pick<Supply, "jobs" | "nextInMs">, claimedFor: LaneEndpoint): void {
+  endClaim(count: number, { jobs, tooLargeBytes, nextInMs }: Omit<Supply, "hollow">, claimedFor: LaneEndpoint): void {
     const now = performance.now();
     const bytes = jobs.reduce((sum, job) => sum + job.event.data.length, 0);
     if (jobs.length > 0 && this.ready.length === 0) this.movedAt = now;
     this.claiming = false;
     this.hasBacklog = nextInMs === 0;
+    this.awaitedBytes = tooLargeBytes;
     this.claimSize = Math.min(MAX_CLAIM, Math.max(MIN_CLAIM, 4 * jobs.length));
     this.incoming -= count;
-    this.host.capacity.add(jobs.length - count, bytes);
+    this.host.capacity.add(this.tenant, jobs.length - count, bytes);
     this.ready.push(...jobs);
     if (nextInMs !== null) this.dueAt = Math.min(this.dueAt, now + nextInMs);
     if (claimedFor !== this.endpoint) this.giveBackReady();
@@ -140,9 +144,9 @@ export class Lane implements LocalLane {
     this.active--;
     this.unrecorded++;
     this.movedAt = now;
-    this.host.capacity.add(-1, -job.event.data.length);
+    this.host.capacity.add(this.tenant, -1, -job.event.data.length);
     this.throttle.note(outcome, now);
-    if (outcome.cause === null) this.lastSuccessAt = outcome.at;
+    if (outcome.cause === null) this.lastSuccess = outcome;
     // A hanging lane waits for the next tick, where those that have waited longest go first.
     if (this.throttle.standing !== "hanging") this.advance(now);
   }
@@ -183,23 +187,32 @@ export class Lane implements LocalLane {
       this.giveBackReady();
       return;
     }
-    if (endpoint === null || !this.host.mayStart(now)) return;
-
-    while (this.ready.length > 0 && this.active < throttle.slots(endpoint)) {
-      const rate = throttle.rate(endpoint);
-      // The clock is read again because the starts before this one took time.
-      const wait = rate === null ? 0 : throttle.takeTurn(rate, performance.now());
-      if (wait > 0) {
-        this.advanceIn(wait);
-        break;
-      }
-      this.active++;
-      this.movedAt = now;
-      this.host.attempt(this, endpoint, this.ready.shift() as Job);
-    }
-    if (now - this.movedAt > STUCK_MS) this.giveBackReady();
+    while (this.ready.length > 0 && this.startNext());
     // Waiting for as much room as there are jobs left makes for fewer, larger claims.
     if (this.dueAt <= now && !this.claiming && this.room(now) > this.ready.length) this.host.feed(this);
+  }
+
+  /** Starts the first ready job if it may start, and says whether it did. If it has waited too long, all go back. */
+  private startNext(): boolean {
+    const { endpoint, throttle } = this;
+    // The clock is read again because the starts before this one took time.
+    const now = performance.now();
+    if (now - (this.ready[0] as Job).readAt > START_WITHIN_MS) {
+      throttle.forgetAnswers();
+      this.giveBackReady();
+      return false;
+    }
+    if (endpoint === null || this.active >= throttle.slots(endpoint) || !this.host.mayStart(now)) return false;
+    const rate = throttle.rate(endpoint);
+    const wait = rate === null ? 0 : throttle.takeTurn(rate, now);
+    if (wait > 0) {
+      this.advanceIn(wait);
+      return false;
+    }
+    this.active++;
+    this.movedAt = now;
+    this.host.attempt(this, endpoint, this.ready.shift() as Job);
+    return true;
   }
 
   private advanceIn(milliseconds: number): void {
@@ -217,19 +230,22 @@ export class Lane implements LocalLane {
     const waiting = this.incoming + this.ready.length;
     const wanted = throttle.appetite(endpoint, this.active, now) - waiting;
     const { capacity } = this.host;
+    if (this.awaitedBytes > 0 && this.awaitedBytes > capacity.largestFor(this.tenant)) return 0;
     const more = capacity.room(throttle.isAnswering(now) ? SHARE.moreWhileAnswering : SHARE.unanswered);
     if (more > 0 || waiting + this.active > 0 || throttle.standing === "hanging") return Math.min(wanted, more);
     return Math.min(
       wanted,
       1,
-      capacity.room(throttle.standing === "healthy" ? SHARE.firstOfHealthy : SHARE.firstOfUnknown),
+      capacity.jobRoom(throttle.standing === "healthy" ? SHARE.firstOfHealthy : SHARE.firstOfUnknown),
     );
   }
 
   private giveBackReady(): void {
     if (this.ready.length === 0) return;
     const jobs = this.ready.splice(0);
-    for (const job of jobs) this.host.capacity.add(-1, -job.event.data.length);
+    clearTimeout(this.paceTimer);
+    this.paceTimer = undefined;
+    for (const job of jobs) this.host.capacity.add(this.tenant, -1, -job.event.data.length);
     if (this.state === "lost") return;
     const ids = jobs.map((job) => job.id);
     this.errand(

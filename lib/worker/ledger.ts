@@ -77,22 +77,34 @@ export class Ledger {
     }
   }
 
-  private addToHealth({ lane, attempt }: Finished): void {
+  private addToHealth({ lane, attempt, ownFailure }: Finished): void {
     let change = this.changes.get(lane);
     if (!change) {
       const { endpointId, lease } = lane;
-      change = { endpointId, lease, success: null, firstFailure: null, lastFailure: null, holdUntil: null };
+      change = {
+        endpointId,
+        lease,
+        success: null,
+        firstFailure: null,
+        lastFailure: null,
+        receiverFailed: false,
+        holdUntil: null,
+      };
       this.changes.set(lane, change);
     }
     if (attempt.cause === null) {
       change.success = attempt;
       change.firstFailure = null;
+      change.receiverFailed = false;
       if (!this.knownHealthy.has(lane)) this.urgent.add(lane);
       this.knownHealthy.add(lane);
       return;
     }
     // A slow failure that began before the latest success is no sign of an outage.
-    if (attempt.at >= (lane.lastSuccessAt ?? 0)) change.firstFailure ??= attempt;
+    if (attempt.at >= (lane.lastSuccess?.at ?? 0)) {
+      change.firstFailure ??= attempt;
+      change.receiverFailed ||= !ownFailure;
+    }
     if (attempt.statusCode === 429) change.holdUntil = lane.throttle.holdUntil || null;
     change.lastFailure = attempt;
     this.knownHealthy.delete(lane);

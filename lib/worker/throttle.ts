@@ -1,4 +1,5 @@
 import { holdMs } from "@/lib/domain/retry";
+import { START_WITHIN_MS } from "@/lib/queue/job";
 import type { Cause, Outcome } from "@/lib/schemas/attempt";
 
 export interface Limits {
@@ -7,8 +8,8 @@ export interface Limits {
   ordered: boolean;
 }
 
-/** Claimed deliveries show as `delivering` and cannot be canceled, so a lane claims only this far ahead. */
-const LOOK_AHEAD_MS = 500;
+/** A lane claims only what it is likely to start in time. */
+const LOOK_AHEAD_MS = START_WITHIN_MS / 2;
 const MAX_AHEAD = 1_000;
 /** Timers fire late. A rate-limited lane may catch up by this much, and each second is longer by as much. */
 const PACE_SLACK_MS = 5;
@@ -23,12 +24,18 @@ function isTimeout(cause: Cause | string | null): boolean {
   return cause === "timeout" || cause === "connect_timeout";
 }
 
+function intervalMs(rate: number): number {
+  return (1000 + PACE_SLACK_MS) / rate;
+}
+
 /** How fast one lane may go. Times are on `performance.now()`'s clock. */
 export class Throttle {
   holdUntil = 0;
   pacedUntil = 0;
   /** How its latest attempt ended, as far as this worker knows. */
   standing: "unknown" | "healthy" | "failing" | "hanging" = "unknown";
+  /** When the latest turn was taken or, if another worker took it, a time that is no earlier. */
+  private turnAt = performance.now();
   private failureScore = 0;
   private answeredAt = Number.NEGATIVE_INFINITY;
   private periodStart = 0;
@@ -36,9 +43,9 @@ export class Throttle {
   private answersLastPeriod = 0;
 
   /** Carries over what the lane's previous holder saw. */
-  recall(health: { failingSince: Date | null; lastSuccessAt: Date | null; lastCause: string | null }): void {
+  recall(health: { failingSince: Date | null; lastSuccess: unknown; lastCause: string | null }): void {
     if (health.failingSince) this.standing = isTimeout(health.lastCause) ? "hanging" : "failing";
-    else if (health.lastSuccessAt) this.standing = "healthy";
+    else if (health.lastSuccess) this.standing = "healthy";
   }
 
   private get isAiling(): boolean {
@@ -77,8 +84,23 @@ export class Throttle {
   /** Takes the next turn under the rate limit and returns 0, or returns how long to wait for it. */
   takeTurn(rate: number, now: number): number {
     if (now < this.pacedUntil) return this.pacedUntil - now;
-    this.pacedUntil = Math.max(this.pacedUntil, now - PACE_SLACK_MS) + (1000 + PACE_SLACK_MS) / rate;
+    this.turnAt = Math.max(this.pacedUntil, now - PACE_SLACK_MS);
+    this.pacedUntil = this.turnAt + intervalMs(rate);
     return 0;
+  }
+
+  /** Cuts short a wait that began under a lower rate. */
+  adoptRate({ rateLimitPerSecond }: Limits): void {
+    this.pacedUntil = Math.min(
+      this.pacedUntil,
+      this.turnAt + intervalMs(rateLimitPerSecond ?? Number.POSITIVE_INFINITY),
+    );
+  }
+
+  /** The endpoint has slowed down, so its recent answers say nothing of how much to claim. */
+  forgetAnswers(): void {
+    this.answersThisPeriod = 0;
+    this.answersLastPeriod = 0;
   }
 
   note(outcome: Outcome, now: number): void {

@@ -39,6 +39,7 @@ const BEFORE_THE_REQUEST: readonly Cause[] = [
   "tls_certificate",
   "tls_protocol",
   "destination_blocked",
+  "sender_error",
 ];
 
 /** A finding for each cause that attempts failed for. */

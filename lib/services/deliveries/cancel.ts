@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { cancelPending } from "@/lib/queue/finish";
+import { START_WITHIN_MS } from "@/lib/queue/job";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
 import type { Context } from "../context";
@@ -6,12 +8,22 @@ import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery, notPending } from "./change";
 import { findDelivery } from "./rows";
 
+/** Long enough for a worker to start a delivery that it has claimed, or to give it back. */
+const CLAIM_PATIENCE_MS = 2 * START_WITHIN_MS;
+const POLL_MS = 50;
+
+/** Cancels a delivery unless its attempt has started, which only waiting can tell of one that shows as `delivering`. */
 export async function cancelDelivery(ctx: Context, id: string, idempotencyKey?: string): Promise<Delivery> {
   authorize(ctx, "deliveries.cancel");
   checkIdempotencyKey(idempotencyKey);
-  const target = await findDelivery(ctx, id);
+  const deadline = performance.now() + CLAIM_PATIENCE_MS;
+  let target = await findDelivery(ctx, id);
+  while (target.status === "delivering" && performance.now() < deadline) {
+    await sleep(POLL_MS);
+    target = await findDelivery(ctx, id);
+  }
   return changeDelivery(ctx, { action: "delivery.canceled", target, idempotencyKey }, async (tx) => {
-    if (await cancelPending(tx, id)) return id;
+    if (await cancelPending(tx, [id])) return id;
     throw notPending((await findDelivery(ctx, id, tx)).status, "canceled");
   });
 }

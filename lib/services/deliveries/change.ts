@@ -1,11 +1,11 @@
-import type { Tx } from "@/lib/db/client";
+import { Prisma, type Tx } from "@/lib/db/client";
 import type { Delivery, DeliveryStatus } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
 import { recordAudit } from "../audit/record";
 import type { Context } from "../context";
 import { idempotent } from "../idempotency";
 import { presentDelivery } from "./present";
-import { findDelivery } from "./rows";
+import { type DeliveryRow, findDelivery, readDeliveries } from "./rows";
 
 interface Change {
   /** What the audit log calls it. */
@@ -28,11 +28,17 @@ export async function changeDelivery(
     const changed = await findDelivery(ctx, await work(tx), tx);
     const details = changed.id === targetId ? {} : { deliveryId: changed.id };
     await recordAudit(tx, ctx.actor, { action, tenant, targetId, endpointId: changed.endpointId, details });
-    return changed;
+    // A result that is kept for repeats would outlive an erasure, so it holds no preview.
+    return withPreviews(changed, []);
   });
   ctx.runtime.wake.send();
+  const [current] = row.attempts.length > 0 ? await readDeliveries(ctx.runtime.db, Prisma.sql`id = ${row.id}`) : [];
   // A repeat's result has been through JSON, which makes text of a date.
-  return presentDelivery(ctx.actor, { ...row, dueAt: dueAt && new Date(dueAt) });
+  return presentDelivery(ctx.actor, withPreviews({ ...row, dueAt: dueAt && new Date(dueAt) }, current?.attempts ?? []));
+}
+
+function withPreviews(row: DeliveryRow, from: DeliveryRow["attempts"]): DeliveryRow {
+  return { ...row, attempts: row.attempts.map((attempt, i) => ({ ...attempt, preview: from[i]?.preview ?? null })) };
 }
 
 export function notPending(status: DeliveryStatus, verb: string): Refusal {

@@ -21,12 +21,13 @@ export async function inspectDelivery(ctx: Context, id: string): Promise<Inspect
     const endpoint = await tx.endpoint.findUniqueOrThrow({ where: { id: row.endpointId }, include: { lane: true } });
     const event = await tx.event.findUnique({ where: { id: eventId }, select: { reference: true } });
     const replays = await readDeliveries(tx, Prisma.sql`event_id = ${eventId} AND replay_of = ${id}`);
+    const queued = dueAt && (await tx.queuedDelivery.findUnique({ where: { id }, omit: { attempts: true } }));
     const lastAttemptAt =
-      dueAt &&
+      queued &&
       lastPossibleAttemptAt(endpoint.retryPolicy as RetryPolicy, {
         id,
-        attemptCount: attempts.length,
-        nextAttemptAt: new Date(Math.max(dueAt.getTime(), Date.now())),
+        attemptCount: queued.attemptCount - queued.extraAttempts,
+        nextAttemptAt: new Date(Math.max((queued.scheduledAt ?? queued.dueAt).getTime(), Date.now())),
       });
 
     return {

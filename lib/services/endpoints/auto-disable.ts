@@ -11,14 +11,21 @@ interface Doomed {
   tenant: string;
 }
 
-/** The second rule exists because a backlog under a long policy may never run out of attempts. */
+/**
+ * The second rule exists because a backlog under a long policy may never run out of attempts. It needs a streak of
+ * failures that spans five days and has just gone on, and counts the deliveries that were waiting at its end.
+ */
 function findDoomed(tx: Tx, among: Prisma.Sql): Promise<Doomed[]> {
   return tx.$queryRaw`
     SELECT e.id, e.environment, e.tenant FROM endpoint_health h JOIN endpoint e ON e.id = h.endpoint_id
     WHERE ${among} AND h.failing_since IS NOT NULL AND e.status = 'enabled' AND e.deleted_at IS NULL AND (
       h.consecutive_failures >= e.auto_disable_after
-      OR greatest(h.failing_since, h.enabled_at) < now() - interval '5 days' AND e.auto_disable_after <= (
-        SELECT count(*) FROM (SELECT FROM queued_delivery WHERE endpoint_id = e.id LIMIT coalesce(e.auto_disable_after, 0)) waiting))
+      OR h.streak_to > now() - interval '1 hour' AND h.streak_from IS NOT NULL
+        AND h.streak_to - greatest(h.streak_from, h.enabled_at) > interval '5 days'
+        AND e.auto_disable_after <= (
+          SELECT count(*) FILTER (WHERE attempt_count > 0 OR due_at < h.streak_to) FROM (
+            SELECT attempt_count, due_at FROM queued_delivery
+            WHERE endpoint_id = e.id ORDER BY seq LIMIT coalesce(e.auto_disable_after, 0)) oldest))
     LIMIT 100`;
 }
 

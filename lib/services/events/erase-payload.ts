@@ -1,11 +1,11 @@
 import { transaction } from "@/lib/db/client";
-import { cancelForEvent } from "@/lib/queue/finish";
+import { eraseFromDeliveries } from "@/lib/queue/erase";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
 import type { Context } from "../context";
 import { findEvent } from "./find";
 
-/** Erases an event's `data` and cancels the deliveries that wait to send it. The history stays. */
+/** Erases an event's `data` and previews, and cancels the deliveries that wait to send it. The rest of the history stays. */
 export async function erasePayload(ctx: Context, id: string): Promise<void> {
   authorize(ctx, "admin");
   const { tenant } = await findEvent(ctx, id);
@@ -13,7 +13,7 @@ export async function erasePayload(ctx: Context, id: string): Promise<void> {
     // This waits for any replay that holds the event, so the cancelling below sees that delivery too.
     const erased = await tx.event.updateMany({ where: { id, data: { not: null } }, data: { data: null } });
     if (erased.count === 0) return;
-    await cancelForEvent(tx, id);
+    await eraseFromDeliveries(tx, id);
     await recordAudit(tx, ctx.actor, { action: "event.payload_erased", tenant, targetId: id });
   });
   ctx.runtime.wake.send();

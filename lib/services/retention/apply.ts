@@ -1,7 +1,7 @@
 import { transaction } from "@/lib/db/client";
 import { DAY_MS } from "@/lib/schemas/durations";
 import type { Runtime } from "../context";
-import { sweepDeliveries, sweepEvents, sweepPayloads, sweepReleasedPayloads } from "./history";
+import { sweepDeliveries, sweepEvents, sweepPayloads, sweepPreviews, sweepReleasedPayloads } from "./history";
 import {
   sweepDeletedEndpoints,
   sweepHourTotals,
@@ -13,7 +13,7 @@ import {
 import type { Cutoffs, Sweep } from "./sweep";
 
 /** Each waits for those before it to catch up, so that no payload is erased a moment before its event is deleted. */
-const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepReleasedPayloads, sweepPayloads];
+const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepReleasedPayloads, sweepPayloads, sweepPreviews];
 
 /** `sweepPaused` is last, because the workers wait on what it locks. */
 const INDEPENDENT: Sweep[] = [

@@ -1,7 +1,7 @@
 import type { Tx } from "@/lib/db/client";
 
 /** Where a sweep left off. Each row is then looked at once, however long something keeps it. */
-type Bookmark = "retention.events" | "retention.payloads" | "retention.released";
+type Bookmark = "retention.events" | "retention.payloads" | "retention.released" | "retention.previews";
 
 export async function readBookmark(tx: Tx, name: Bookmark): Promise<string | undefined> {
   return (await tx.note.findUnique({ where: { name } }))?.value;

@@ -1,5 +1,6 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { idFloor } from "@/lib/platform/ids";
+import { removePreviews } from "@/lib/queue/previews";
 import { moveBookmark, readBookmark } from "./bookmark";
 import { BATCH, type Cutoffs, type Sweep } from "./sweep";
 
@@ -68,7 +69,21 @@ export const sweepPayloads: Sweep = async (tx, { payloads }) => {
   return ids.length === BATCH;
 };
 
-/** Follows deliveries as they finish, to erase the old payloads that `sweepPayloads` had to leave for their sake. */
+/** Trails `sweepPayloads` through the history, in steps counted in deliveries, as one event may have thousands. */
+export async function sweepPreviews(tx: Tx): Promise<boolean> {
+  const after = (await readBookmark(tx, "retention.previews")) ?? "";
+  const limit = (await readBookmark(tx, "retention.payloads")) ?? "";
+  if (after >= limit) return false;
+  const [full] = await tx.$queryRaw<{ reached: string }[]>`
+    SELECT event_id AS reached FROM finished_delivery WHERE event_id > ${after} AND event_id <= ${limit}
+    ORDER BY event_id OFFSET ${BATCH - 1} LIMIT 1`;
+  const reached = full?.reached ?? limit;
+  await removePreviews(tx, Prisma.sql`event_id > ${after} AND event_id <= ${reached}`);
+  await moveBookmark(tx, "retention.previews", reached);
+  return reached < limit;
+}
+
+/** Follows deliveries as they finish, for the old payloads and previews that the two sweeps above had to leave. */
 export const sweepReleasedPayloads: Sweep = async (tx, cutoffs) => {
   const settled = settledBefore(cutoffs);
   const bookmark = await readBookmark(tx, "retention.released");
@@ -81,7 +96,13 @@ export const sweepReleasedPayloads: Sweep = async (tx, cutoffs) => {
     const [{ ids }] = await tx.$queryRaw<[{ ids: string[] | null }]>`
       SELECT array_agg(DISTINCT event_id) FILTER (WHERE event_id < ${idFloor("evt", cutoffs.payloads)}) AS ids
       FROM finished_delivery WHERE finished_at > ${after} AND finished_at <= ${reached}`;
-    await eraseUnneeded(tx, ids ?? []);
+    if (ids) {
+      await eraseUnneeded(tx, ids);
+      await removePreviews(
+        tx,
+        Prisma.sql`finished_at > ${after} AND finished_at <= ${reached} AND event_id = ANY(${ids})`,
+      );
+    }
   }
   if (reached || !bookmark) await moveBookmark(tx, "retention.released", (reached ?? after).toISOString());
   return count === BATCH;

@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Prisma, type Tx } from "@/lib/db/client";
+import { cancelForEvent } from "./finish";
+import { removePreviews, withoutPreviews } from "./previews";
+
+const RETRY_MS = 20;
+
+/**
+ * Marks and locks all of an event's queued deliveries, or none. Waiting for one that a worker is recording could
+ * deadlock, and would miss its retry, which is a new row.
+ */
+async function tryToMark(tx: Tx, eventId: string): Promise<boolean> {
+  await tx.$executeRaw`SAVEPOINT marking`;
+  const [{ complete }] = await tx.$queryRaw<[{ complete: boolean }]>`
+    WITH marked AS (
+      UPDATE queued_delivery SET erased = true, attempts = ${Prisma.raw(withoutPreviews("attempts::text"))}::json
+      WHERE id = ANY (ARRAY(SELECT id FROM queued_delivery WHERE event_id = ${eventId} FOR UPDATE SKIP LOCKED))
+      RETURNING id
+    )
+    SELECT (SELECT count(*) FROM marked) = (SELECT count(*) FROM queued_delivery WHERE event_id = ${eventId}) AS complete`;
+  if (!complete) await tx.$executeRaw`ROLLBACK TO SAVEPOINT marking`;
+  return complete;
+}
+
+/**
+ * Follows the erasure of an event's payload: cancels what waits to send it, and removes every preview. A claimed
+ * delivery keeps the mark, and so ends with no retry and no preview when its worker reports on it.
+ */
+export async function eraseFromDeliveries(tx: Tx, eventId: string): Promise<void> {
+  while (!(await tryToMark(tx, eventId))) await sleep(RETRY_MS);
+  await cancelForEvent(tx, eventId);
+  await removePreviews(tx, Prisma.sql`event_id = ${eventId}`);
+}
