@@ -1,10 +1,14 @@
 import { randomInt } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { databaseNow } from "./clock";
 
 export type IdPrefix = "wh" | "evt" | "del" | "rec" | "key" | "aud" | "wrk" | "usr";
 
 const TIME_DIGITS = 9;
 const LAST_TIME = 36 ** TIME_DIGITS - 1;
 const COUNTER_DIGITS = 4;
+/** Ids wait for a clock that steps back this far. After a longer step their time was wrong, and they follow it. */
+const SMALL_STEP_MS = 1_000;
 
 let lastTime = 0;
 let stem = "";
@@ -14,15 +18,23 @@ function digits(value: number, length: number): string {
   return value.toString(36).padStart(length, "0");
 }
 
-/** A millisecond, 46 random bits and a counter, in base 36. One process's ids always rise. */
+/** A millisecond on the database's clock, 46 random bits and a counter, in base 36. One process's ids rise. */
 export function newId(prefix: IdPrefix): string {
-  const now = Date.now();
+  const now = databaseNow();
+  if (lastTime - now > SMALL_STEP_MS) lastTime = 0;
   if (now > lastTime || counter === 36 ** COUNTER_DIGITS) {
     lastTime = Math.max(now, lastTime + 1);
     stem = digits(lastTime, TIME_DIGITS) + digits(randomInt(36 ** 9), 9);
     counter = 0;
   }
   return `${prefix}_${stem}${digits(counter++, COUNTER_DIGITS)}`;
+}
+
+/** Resolves once a new id's time would not lie ahead, as it does after a small step back. */
+export async function untilIdsAreCurrent(): Promise<void> {
+  const aheadMs = lastTime - databaseNow();
+  if (aheadMs > SMALL_STEP_MS) lastTime = 0;
+  else if (aheadMs > 0) await sleep(aheadMs + 1);
 }
 
 /** When the thing with this id was created. */

@@ -1,4 +1,5 @@
 import { type Endpoint, Prisma, type Tx } from "@/lib/db/client";
+import { databaseNow } from "@/lib/platform/clock";
 import { wakeLanes } from "@/lib/queue/wake-lanes";
 import type { Actor } from "@/lib/schemas/actor";
 import { recordAudit } from "../audit/record";
@@ -35,6 +36,8 @@ export async function recordRevision(tx: Tx, actor: Actor, endpoint: Endpoint, c
       filter: endpoint.filter ?? Prisma.DbNull,
       status: endpoint.deletedAt ? "deleted" : endpoint.status,
       disabledReason,
+      // Recovery compares it with the times of events. Prisma's default would be this machine's clock.
+      createdAt: new Date(databaseNow()),
     },
   });
   const action = auditAction(endpoint, changed);
@@ -52,7 +55,7 @@ export async function reviseEndpoint(
   const version = await raiseTenantVersion(tx, environment, tenant);
   const revised = await tx.endpoint.update({
     where: { id },
-    data: { ...data, version, updatedAt: new Date() },
+    data: { ...data, version, updatedAt: new Date(databaseNow()) },
     include: { health: true },
   });
   await recordRevision(tx, actor, revised, changed);
