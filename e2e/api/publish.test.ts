@@ -1,8 +1,16 @@
 import fc from "fast-check";
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
+import { publishAll } from "../support/calls";
 import { startInstance } from "../support/instance";
-import { deliveries, instanceForTest, numbersReceived, publishNumbered, subscribe } from "../support/sending";
+import {
+  deliveries,
+  eventually,
+  instanceForTest,
+  numbersReceived,
+  publishNumbered,
+  subscribe,
+} from "../support/sending";
 
 const AWKWARD = '{"z":1,"10":2,"2":3,"id":9007199254740993,"p":1.10}';
 const event = (data: string) => `{"type":"order.paid","data":${data}}`;
@@ -152,6 +160,33 @@ describe("refusals", () => {
     const refused = outcomes.filter((outcome) => outcome.status === "rejected");
     expect(new Set(refused.map(({ reason }) => reason.code))).toEqual(new Set(["service_unavailable"]));
     expect(await runtime.db.event.count()).toBe(80 - refused.length);
+  });
+});
+
+describe("large publishes", () => {
+  const data = Buffer.from(JSON.stringify("x".repeat(2 ** 20 - 100)));
+
+  test("keep their place among small ones at an ordered endpoint", async () => {
+    const { api } = await instanceForTest({ dispatch: true });
+    const endpoint = await subscribe(api, undefined, { ordered: true });
+    await publishNumbered(api, 1);
+    await publishAll(
+      api,
+      [1, 2, 3, 4, 5].map((n) => ({ type: "a", data: { n, text: String(data) } })),
+    );
+    await publishNumbered(api, 1, 6);
+    await eventually(() => expect(numbersReceived(endpoint)).toEqual([0, 1, 2, 3, 4, 5, 6]));
+  });
+
+  test("take turns by tenant, and are all stored before intake closes", async () => {
+    const { runtime } = await instanceForTest();
+    for (const tenant of ["busy", "busy", "busy", "other"]) {
+      void runtime.intake.publish("live", Array(5).fill({ type: "a", tenant, reference: null, data }), null);
+    }
+    await runtime.intake.close();
+    const stored = await runtime.db.event.findMany({ select: { tenant: true }, orderBy: { id: "asc" } });
+    expect(stored).toHaveLength(20);
+    expect(stored.at(-1)).toEqual({ tenant: "busy" });
   });
 });
 

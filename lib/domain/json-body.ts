@@ -10,10 +10,14 @@ export function parseJson(bytes: Buffer): unknown {
     return JSON.parse(utf8.decode(bytes));
   } catch (error) {
     // The parser's own message quotes the body, which may hold a secret.
-    const position = error instanceof SyntaxError && /at position \d+/.exec(error.message);
-    const where = position ? ` (${position[0]})` : "";
-    throw new Refusal("invalid_request", `The request body is not valid JSON${where}. Send one JSON object, in UTF-8.`);
+    const position = error instanceof SyntaxError && /at position (\d+)/.exec(error.message);
+    throw notJson(position ? Number(position[1]) : undefined);
   }
+}
+
+export function notJson(position?: number): Refusal {
+  const where = position === undefined ? "" : ` (at position ${position})`;
+  return new Refusal("invalid_request", `The request body is not valid JSON${where}. Send one JSON object, in UTF-8.`);
 }
 
 export function nestedTooDeeply(): Refusal {

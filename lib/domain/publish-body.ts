@@ -1,80 +1,122 @@
-const QUOTE = 0x22;
-const COMMA = 0x2c;
-const COLON = 0x3a;
-const BACKSLASH = 0x5c;
-const SPACE = 0x20;
-const OPENS = [0x5b, 0x7b] as const;
-const CLOSES = [0x5d, 0x7d] as const;
+import { isRefusal, Refusal } from "@/lib/schemas/errors";
+import { MAX_NESTING } from "./json-body";
+import { JsonScanner } from "./json-scanner";
 
-/** Where one event lies in a request's bytes. */
+const MAX_EVENT_BYTES = 2 ** 20;
+export const MAX_BATCH_EVENTS = 1_000;
+/** Far more than a valid event or batch has. Up to here, validation names the wrong ones. */
+const MAX_FIELDS = 64;
+
+/** What parsing would lose of an event. */
 export interface EventSpan {
-  bytes: number;
   /** Repeated names count twice, unlike in the parsed object. */
-  memberCount: number;
-  data: Buffer;
+  fieldCount: number;
+  data: Buffer | undefined;
 }
 
-export interface BodyOutline {
+export interface PublishBody {
+  /** The body for validation. Each event's `data`, and any list or object that has no place there, is left empty. */
+  outline: unknown;
   events: EventSpan[];
-  /** The deepest nesting inside any event's members. */
-  nesting: number;
 }
 
-function isData(body: Buffer, start: number, end: number): boolean {
-  const name = body.toString("latin1", start, end + 1);
-  return name === '"data"' || (name.includes("\\") && name.replace(/\\u([\da-f]{4})/gi, decodeEscape) === '"data"');
+const STAND_INS = { object: "{}", list: "[]", scalar: "null" };
+
+/** Says which event of a batch a refusal is about. */
+export function aboutEvent(index: number, error: unknown): unknown {
+  return isRefusal(error) ? new Refusal(error.code, `events[${index}]: ${error.message}`) : error;
 }
 
-function decodeEscape(_escape: string, hex: string): string {
-  return String.fromCharCode(Number.parseInt(hex, 16));
-}
+/** Checks a body's syntax and limits in one pass. Only the outline is parsed, and the limits keep that small. */
+class BodyReader {
+  private readonly scanner: JsonScanner;
+  private readonly events: EventSpan[] = [];
+  private outline = "";
+  /** The bytes before this one are in the outline, or are left out of it. */
+  private copied: number;
 
-function trimmed(body: Buffer, from: number, to: number): Buffer {
-  let start = from;
-  let end = to;
-  while (start < end && (body[start] as number) <= SPACE) start++;
-  while (end > start && (body[end - 1] as number) <= SPACE) end--;
-  return body.subarray(start, end);
-}
+  constructor(private readonly body: Buffer) {
+    this.scanner = new JsonScanner(body);
+    this.copied = this.scanner.position;
+  }
 
-/**
- * Finds the bytes of `data` in each object `eventDepth` levels down: 1 for a single event, 3 for a batch.
- * It checks no syntax, and its answer means something only if the body also parses. A general parser with offsets
- * takes several times as long as all the rest of a publish.
- */
-export function outlineBody(body: Buffer, eventDepth: number): BodyOutline {
-  const events: EventSpan[] = [];
-  let depth = 0;
-  let deepest = 0;
-  let stringStart = 0;
-  let stringEnd = 0;
-  let eventStart = 0;
-  let memberCount = 0;
-  let dataStart = -1;
-  let data: Buffer | undefined;
+  /** `blame` may reword a refusal that is about this event alone. */
+  readEvent(blame = (refusal: Refusal): unknown => refusal): void {
+    const { scanner } = this;
+    const span: EventSpan = { fieldCount: 0, data: undefined };
+    const isObject = scanner.peek() === "object";
+    const start = scanner.position;
+    if (!isObject) this.leaveOut();
+    for (; isObject && scanner.hasMember(span.fieldCount); span.fieldCount++) {
+      if (span.fieldCount === MAX_FIELDS) throw blame(invalid("The event has too many fields. Put your own in data."));
+      if (scanner.isNamed("data")) span.data = this.leaveOut();
+      else if (scanner.peek() === "scalar") scanner.skipValue(0);
+      else this.leaveOut();
+    }
+    if (scanner.position - start > MAX_EVENT_BYTES) {
+      throw blame(tooLarge("The event is over the limit of 1 MiB. Send a link to large content."));
+    }
+    this.events.push(span);
+  }
 
-  for (let i = 0; i < body.length; i++) {
-    const byte = body[i];
-    if (byte === QUOTE) {
-      stringStart = i++;
-      while (i < body.length && body[i] !== QUOTE) i += body[i] === BACKSLASH ? 2 : 1;
-      stringEnd = i;
-    } else if (byte === OPENS[0] || byte === OPENS[1]) {
-      if (++depth > deepest) deepest = depth;
-      if (depth === eventDepth) [eventStart, memberCount, data] = [i, 0, undefined];
-    } else if (depth !== eventDepth) {
-      if (byte === CLOSES[0] || byte === CLOSES[1]) depth--;
-    } else if (byte === COLON) {
-      memberCount++;
-      if (isData(body, stringStart, stringEnd)) dataStart = i + 1;
-    } else if (byte === COMMA || byte === CLOSES[0] || byte === CLOSES[1]) {
-      if (dataStart !== -1) data = trimmed(body, dataStart, i);
-      dataStart = -1;
-      if (byte === COMMA) continue;
-      // Anything with no `data` fails validation, so it need not take up memory here.
-      if (data) events.push({ bytes: i + 1 - eventStart, memberCount, data });
-      depth--;
+  readBatch(): void {
+    const { scanner } = this;
+    const isObject = scanner.peek() === "object";
+    let hasEvents = false;
+    if (!isObject) this.leaveOut();
+    for (let field = 0; isObject && scanner.hasMember(field); field++) {
+      if (field === MAX_FIELDS) throw invalid("The request has too many fields. Give only events.");
+      const isEvents = scanner.isNamed("events");
+      if (isEvents && hasEvents) throw invalid("events is given twice. Give it once.");
+      hasEvents ||= isEvents;
+      if (isEvents && scanner.peek() === "list") this.readEvents();
+      else this.leaveOut();
     }
   }
-  return { events, nesting: deepest - eventDepth };
+
+  finish(): PublishBody {
+    const rest = this.body.toString("utf8", this.copied, this.scanner.position);
+    this.scanner.finish();
+    return { outline: JSON.parse(this.outline + rest), events: this.events };
+  }
+
+  private readEvents(): void {
+    for (let index = 0; this.scanner.hasItem(index); index++) {
+      if (index === MAX_BATCH_EVENTS) {
+        throw tooLarge("events is over the limit of 1,000 for a batch. Split it into smaller batches.");
+      }
+      this.readEvent((refusal) => aboutEvent(index, refusal));
+    }
+  }
+
+  /** Passes the next value and returns its bytes. The outline gets an empty one in its place. */
+  private leaveOut(): Buffer {
+    const { body, scanner } = this;
+    const kind = scanner.peek();
+    const start = scanner.position;
+    scanner.skipValue(MAX_NESTING);
+    this.outline += body.toString("utf8", this.copied, start) + STAND_INS[kind];
+    this.copied = scanner.position;
+    return body.subarray(start, scanner.position);
+  }
+}
+
+function invalid(message: string): Refusal {
+  return new Refusal("invalid_request", message);
+}
+
+function tooLarge(message: string): Refusal {
+  return new Refusal("payload_too_large", message);
+}
+
+export function readEventBody(body: Buffer): PublishBody {
+  const reader = new BodyReader(body);
+  reader.readEvent();
+  return reader.finish();
+}
+
+export function readBatchBody(body: Buffer): PublishBody {
+  const reader = new BodyReader(body);
+  reader.readBatch();
+  return reader.finish();
 }

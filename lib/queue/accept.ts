@@ -1,7 +1,8 @@
 import type { Pool } from "pg";
 import type { OutgoingEvent } from "@/lib/domain/payload-format";
+import { DATABASE_TIME_SQL, noteDatabaseTime } from "@/lib/platform/clock";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
-import { plainArray, textArray } from "./arrays";
+import { StatementParameters, textArray } from "./arrays";
 import { ask } from "./ask";
 
 /** `request` numbers the API call within its group. A call's rows go in together or not at all. */
@@ -21,119 +22,116 @@ export interface EventRow {
   reference: string | null;
   groupId: number;
   tenantVersion: number;
-  deliveryCount: number;
-}
-
-export interface DeliveryRow {
-  id: string;
-  of: EventRow;
-  endpointId: string;
-  payloadFormat: PayloadFormat;
-  claim: number | null;
+  /** Where its data begins among that of all the events, counting from 1. */
+  dataStart: number;
+  /** One list for each column. */
+  deliveries: { ids: string[]; endpointIds: string[]; payloadFormats: PayloadFormat[]; claims: (number | null)[] };
 }
 
 export interface Acceptance {
   /** The tenants whose routes must still be current. */
   tenants: readonly { environment: string; name: string; version: number }[];
+  /** What the database's clock must read, for the events' times to be true. */
+  clock: { from: number; to: number } | null;
   keys: KeyRow[];
   events: EventRow[];
-  deliveries: DeliveryRow[];
+  /** The endpoints that get a delivery which is not claimed. */
+  wake: string[];
 }
 
-// If any tenant's version has moved, nothing is inserted. Otherwise every request is, except those whose idempotency
-// key was already taken. Keys go in sorted so that two processes cannot deadlock. Deliveries draw `seq` in array order.
-// The sub-select hides the number of tenants, or PostgreSQL would think a fresh plan for each call worth making.
+const parameters = new StatementParameters<Acceptance>();
+
+const TENANTS = parameters.table("t", ({ tenants }) => tenants, {
+  environment: ["text", (t) => t.environment],
+  name: ["text", (t) => t.name],
+  version: ["int", (t) => t.version],
+});
+const KEYS = parameters.table("k", ({ keys }) => keys, {
+  request: ["int", (k) => k.request],
+  environment: ["text", (k) => k.environment],
+  tenant: ["text", (k) => k.tenant],
+  key: ["text", (k) => k.key],
+  request_digest: ["text", (k) => k.requestDigest],
+  result: ["text", (k) => k.result],
+});
+// An event's deliveries travel in its row, as lists with commas, so that what they share is sent once.
+const EVENTS = parameters.table("e", ({ events }) => events, {
+  request: ["int", (e) => e.request],
+  id: ["text", (e) => e.event.id],
+  group_id: ["int", (e) => e.groupId],
+  tenant_version: ["int", (e) => e.tenantVersion],
+  environment: ["text", (e) => e.environment],
+  tenant: ["text", (e) => e.event.tenant],
+  type: ["text", (e) => e.event.type],
+  reference: ["text", (e) => e.reference],
+  start: ["int", (e) => e.dataStart],
+  size: ["int", (e) => e.event.data.length],
+  delivery_count: ["int", (e) => e.deliveries.ids.length],
+  delivery_ids: ["text", (e) => e.deliveries.ids.join()],
+  endpoint_ids: ["text", (e) => e.deliveries.endpointIds.join()],
+  payload_formats: ["text", (e) => e.deliveries.payloadFormats.join()],
+  claims: ["text", (e) => e.deliveries.claims.join()],
+});
+const DATA = parameters.one("bytea", ({ events }) => Buffer.concat(events.map((e) => e.event.data)));
+const CLOCK_FROM = parameters.one("float8", ({ clock }) => clock?.from ?? Number.NEGATIVE_INFINITY);
+const CLOCK_TO = parameters.one("float8", ({ clock }) => clock?.to ?? Number.POSITIVE_INFINITY);
+const WAKE = parameters.one("text[]", ({ wake }) => textArray(wake, (id) => id));
+
+// If any tenant's version has moved, or the clock disagrees, nothing is inserted. Otherwise every request is, except
+// those whose idempotency key was already taken. Keys go in sorted so that two processes cannot deadlock. Deliveries
+// draw `seq` in the order given.
 const ACCEPT = `
   WITH stale AS (
-    SELECT position::int - 1 AS position
-    FROM unnest((SELECT $1::text[]), $2::text[], $3::int[]) WITH ORDINALITY AS t (environment, name, version, position)
+    SELECT position::int - 1 AS position FROM ${TENANTS}
     WHERE version <> coalesce((SELECT version FROM tenant WHERE environment = t.environment AND name = t.name), 0)
   ),
-  keys AS (
-    SELECT * FROM unnest($4::int[], $5::text[], $6::text[], $7::text[], $8::text[], $9::text[])
-      AS k (request, environment, tenant, key, request_digest, result)
+  verdict AS (
+    SELECT NOT EXISTS (SELECT FROM stale) AND time BETWEEN ${CLOCK_FROM} AND ${CLOCK_TO} AS committed, time
+    FROM (SELECT ${DATABASE_TIME_SQL} AS time) clock
   ),
+  keys AS (SELECT * FROM ${KEYS} WHERE (SELECT committed FROM verdict)),
   won AS (
     INSERT INTO idempotency_key (key, tenant, environment, request_digest, result)
-    SELECT key, tenant, environment, request_digest, result FROM keys WHERE NOT EXISTS (SELECT FROM stale)
+    SELECT key, tenant, environment, request_digest, result FROM keys
     ORDER BY key COLLATE "C", tenant COLLATE "C", environment COLLATE "C"
     ON CONFLICT DO NOTHING RETURNING key, tenant, environment
   ),
   lost AS (SELECT request FROM keys WHERE (key, tenant, environment) NOT IN (SELECT * FROM won)),
+  accepted AS (SELECT * FROM ${EVENTS} WHERE (SELECT committed FROM verdict) AND request NOT IN (SELECT * FROM lost)),
   events AS (
     INSERT INTO event (id, group_id, tenant_version, delivery_count, environment, tenant, type, reference, data)
     SELECT id, group_id, tenant_version, delivery_count, environment, tenant, type, reference,
-      substring($10::bytea FROM start FOR size)
-    FROM unnest($11::int[], $12::text[], $13::int[], $14::int[], $15::int[], $16::text[], $17::text[], $18::text[],
-      $19::text[], $20::int[], $21::int[])
-      AS e (request, id, group_id, tenant_version, delivery_count, environment, tenant, type, reference, start, size)
-    WHERE NOT EXISTS (SELECT FROM stale) AND request NOT IN (SELECT * FROM lost)
+      substring(${DATA} FROM start FOR size)
+    FROM accepted
   ),
   deliveries AS (
     INSERT INTO queued_delivery (id, endpoint_id, payload_format, claim, event_id, environment, tenant, event_type, payload_size)
-    SELECT id, endpoint_id, payload_format, claim, event_id, environment, tenant, type, size
-    FROM unnest($22::int[], $23::text[], $24::text[], $25::text[], $26::bigint[], $27::text[], $28::text[], $29::text[],
-      $30::text[], $31::int[])
-      AS d (request, id, endpoint_id, payload_format, claim, event_id, environment, tenant, type, size)
-    WHERE NOT EXISTS (SELECT FROM stale) AND request NOT IN (SELECT * FROM lost)
+    SELECT unnest(string_to_array(delivery_ids, ',')), unnest(string_to_array(endpoint_ids, ',')),
+      unnest(string_to_array(payload_formats, ',')), unnest(string_to_array(claims, ',', ''))::bigint,
+      id, environment, tenant, type, size
+    FROM accepted
   ),
-  woken AS (INSERT INTO wakeup (endpoint_id) SELECT unnest($32::text[]))
-  SELECT ARRAY(SELECT * FROM stale) AS stale, ARRAY(SELECT * FROM lost) AS lost`;
+  woken AS (INSERT INTO wakeup (endpoint_id) SELECT unnest(${WAKE}) WHERE (SELECT committed FROM verdict))
+  SELECT committed, time, ARRAY(SELECT * FROM stale) AS stale, ARRAY(SELECT * FROM lost) AS lost FROM verdict`;
 
-/** The positions of stale tenants, and the requests whose key was taken. */
-interface Refused {
+export interface Verdict {
+  committed: boolean;
+  /** The positions of the tenants whose routes have changed. */
   stale: number[];
+  /** The requests whose key was taken. */
   lost: number[];
 }
 
-/** Commits a group of publishes. */
-export async function accept(pool: Pool, acceptance: Acceptance): Promise<Refused> {
-  const { tenants, keys, events, deliveries } = acceptance;
-  let end = 1;
-  const starts = events.map(({ event }) => {
-    end += event.data.length;
-    return end - event.data.length;
-  });
-  const unclaimed = new Set(deliveries.filter(({ claim }) => claim === null).map(({ endpointId }) => endpointId));
-  const values = [
-    textArray(tenants, (t) => t.environment),
-    textArray(tenants, (t) => t.name),
-    plainArray(tenants, (t) => t.version),
-    plainArray(keys, (k) => k.request),
-    textArray(keys, (k) => k.environment),
-    textArray(keys, (k) => k.tenant),
-    textArray(keys, (k) => k.key),
-    textArray(keys, (k) => k.requestDigest),
-    textArray(keys, (k) => k.result),
-    Buffer.concat(events.map((e) => e.event.data)),
-    plainArray(events, (e) => e.request),
-    textArray(events, (e) => e.event.id),
-    plainArray(events, (e) => e.groupId),
-    plainArray(events, (e) => e.tenantVersion),
-    plainArray(events, (e) => e.deliveryCount),
-    textArray(events, (e) => e.environment),
-    textArray(events, (e) => e.event.tenant),
-    textArray(events, (e) => e.event.type),
-    textArray(events, (e) => e.reference),
-    plainArray(starts, (start) => start),
-    plainArray(events, (e) => e.event.data.length),
-    plainArray(deliveries, (d) => d.of.request),
-    textArray(deliveries, (d) => d.id),
-    textArray(deliveries, (d) => d.endpointId),
-    textArray(deliveries, (d) => d.payloadFormat),
-    plainArray(deliveries, (d) => d.claim),
-    textArray(deliveries, (d) => d.of.event.id),
-    textArray(deliveries, (d) => d.of.environment),
-    textArray(deliveries, (d) => d.of.event.tenant),
-    textArray(deliveries, (d) => d.of.event.type),
-    plainArray(deliveries, (d) => d.of.event.data.length),
-    textArray([...unclaimed], (id) => id),
-  ];
-  const [refused] = await ask<Refused>(
-    pool,
-    { name: "accept", text: ACCEPT },
-    values,
-    deliveries.length / 5 + end / 2_000,
+/** Commits a group of publishes, and sets this process's clock by the reply. */
+export async function accept(pool: Pool, acceptance: Acceptance): Promise<Verdict> {
+  const extraMs = acceptance.events.reduce(
+    (sum, { event, deliveries }) => sum + deliveries.ids.length / 5 + event.data.length / 2_000,
+    0,
   );
-  return refused as Refused;
+  const values = parameters.values(acceptance);
+  const askedAt = performance.now();
+  const rows = await ask<Verdict & { time: number }>(pool, { name: "accept", text: ACCEPT }, values, extraMs);
+  const verdict = rows[0] as Verdict & { time: number };
+  noteDatabaseTime(verdict.time, askedAt);
+  return verdict;
 }

@@ -25,3 +25,30 @@ export function textArray<Row>(rows: readonly Row[], column: (row: Row) => strin
 export function plainArray<Row>(rows: readonly Row[], column: (row: Row) => number | boolean | null): string {
   return `{${JSON.stringify(rows.map(column)).slice(1, -1)}}`;
 }
+
+type Column<Row> = [type: "text", value: (row: Row) => string | null] | [type: "int", value: (row: Row) => number];
+
+/** A statement's parameters. Each is declared where the text uses it, so the text and the values cannot part ways. */
+export class StatementParameters<Input> {
+  private readonly getters: ((input: Input) => unknown)[] = [];
+
+  one(type: string, value: (input: Input) => unknown): string {
+    return `$${this.getters.push(value)}::${type}`;
+  }
+
+  /** A `FROM` item with these columns, and `position`, which counts the rows from 1. */
+  table<Row>(name: string, rows: (input: Input) => readonly Row[], columns: Record<string, Column<Row>>): string {
+    const arrays = Object.values(columns).map(([type, value]) =>
+      this.one(`${type}[]`, (input) =>
+        type === "text" ? textArray(rows(input), value) : plainArray(rows(input), value),
+      ),
+    );
+    // The sub-select hides the number of rows, or PostgreSQL would think a fresh plan for each call worth making.
+    arrays[0] = `(SELECT ${arrays[0]})`;
+    return `unnest(${arrays.join(", ")}) WITH ORDINALITY AS ${name} (${Object.keys(columns).join(", ")}, position)`;
+  }
+
+  values(input: Input): unknown[] {
+    return this.getters.map((value) => value(input));
+  }
+}

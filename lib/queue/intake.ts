@@ -1,63 +1,58 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Pool } from "pg";
-import type { Db } from "@/lib/db/client";
 import { isDatabaseAway } from "@/lib/db/errors";
-import { idTime, newId } from "@/lib/platform/ids";
-import type { WakeSignal } from "@/lib/platform/wake";
 import { Refusal } from "@/lib/schemas/errors";
-import type { PublishedEvent } from "@/lib/schemas/event";
-import { accept } from "./accept";
-import { type FindLane, type Publication, PublishGroup } from "./publish-group";
-import { Router } from "./router";
+import { LargePublishes } from "./large-publishes";
+import { Matching, type NewEvent, type Publication, type Receipt } from "./publication";
+import type { FindLane } from "./publish-group";
+import { type IntakeParts, PublishWriter } from "./publish-writer";
+import { Router, type TenantRoutes } from "./router";
 
-export interface NewEvent {
-  type: string;
-  tenant: string;
-  reference: string | null;
-  data: Buffer;
-}
-
-/** What was accepted, or what an earlier request with the same idempotency key stored. */
-export type Receipt = { accepted: PublishedEvent[] } | { earlier: { requestDigest: string; result: string } };
-
-interface Waiting extends Publication {
-  bytes: number;
-  resolve(receipt: Receipt): void;
-  reject(error: unknown): void;
-}
-
-const GROUP_BYTES = 4 * 2 ** 20;
-const GROUP_DELIVERIES = 20_000;
+/** A group takes no further publish once it has reached one of these. */
+const GROUP = { bytes: 4 * 2 ** 20, deliveries: 20_000, matchingMs: 50 };
+/** A publish that passes one of these is large, and does not join a group. */
+const SMALL = { bytes: GROUP.bytes, deliveries: 2_000, matchingMs: 25 };
+/** For small publishes. Large ones have about as much again. */
 const WAITING_BYTES = 64 * 2 ** 20;
 /** Charged for each event, so that tiny ones cannot wait in unbounded numbers. */
 const EVENT_OVERHEAD_BYTES = 2_048;
+
+function notStored(why: string): Refusal {
+  return new Refusal("service_unavailable", `${why}. Nothing was stored; try again shortly.`);
+}
+
+function full(): Refusal {
+  return notStored("Too many events are waiting to be stored");
+}
 
 /** Commits publishes in groups: those that arrive while a write is in flight share the next one. There is no timer. */
 export class Intake {
   /** Set by this process's dispatcher, if it has one. */
   findLane: FindLane = () => undefined;
   private readonly router: Router;
-  private waiting: Waiting[] = [];
+  private readonly writer: PublishWriter;
+  private readonly large: LargePublishes;
+  private waiting: Publication[] = [];
   private waitingBytes = 0;
   private writing: Promise<void> | undefined;
+  private refreshing: Promise<unknown> = Promise.resolve();
   private closed = false;
 
-  constructor(private readonly parts: { pool: Pool; db: Db; wake: WakeSignal }) {
+  constructor(parts: IntakeParts) {
     this.router = new Router(parts.pool);
+    this.writer = new PublishWriter(parts);
+    this.large = new LargePublishes(this.writer, (tenants) => this.refresh(tenants));
   }
 
   /** Resolves only once the events and their deliveries are committed. */
   publish(environment: string, events: readonly NewEvent[], idempotency: Publication["idempotency"]): Promise<Receipt> {
     const bytes = events.reduce((sum, { data }) => sum + data.length + EVENT_OVERHEAD_BYTES, 0);
-    if (this.closed || this.waitingBytes + bytes > WAITING_BYTES) {
-      const why = this.closed ? "This server is stopping" : "Too many events are waiting to be stored";
-      return Promise.reject(new Refusal("service_unavailable", `${why}. Nothing was stored; try again shortly.`));
-    }
-    const entries = events.map(({ type, tenant, reference, data }) => {
-      const id = newId("evt");
-      const event = { id, type, tenant, reference, data, createdAt: idTime(id) };
-      return { event, type, routes: this.router.tenant(environment, tenant) };
-    });
+    if (this.closed) return Promise.reject(notStored("This server is stopping"));
+    if (this.waitingBytes + bytes > WAITING_BYTES) return Promise.reject(full());
+    const entries = events.map((event) => ({
+      event,
+      type: event.type,
+      routes: this.router.tenant(environment, event.tenant),
+    }));
     return new Promise((resolve, reject) => {
       this.waiting.push({ environment, idempotency, entries, bytes, resolve, reject });
       this.waitingBytes += bytes;
@@ -68,6 +63,7 @@ export class Intake {
   async close(): Promise<void> {
     this.closed = true;
     await this.writing;
+    await this.large.writing;
   }
 
   private async drain(): Promise<void> {
@@ -78,13 +74,13 @@ export class Intake {
   }
 
   /** A repeat of a key in the group stays behind, and then finds the key taken like any other repeat. */
-  private takeGroup(): Waiting[] {
-    const group: Waiting[] = [];
+  private takeGroup(): Publication[] {
+    const group: Publication[] = [];
     const keys = new Set<string>();
     let bytes = 0;
     this.waiting = this.waiting.filter((publication) => {
       const key = publication.idempotency?.key;
-      if (bytes >= GROUP_BYTES || (key !== undefined && keys.has(key))) return true;
+      if (bytes >= GROUP.bytes || (key !== undefined && keys.has(key))) return true;
       if (key !== undefined) keys.add(key);
       bytes += publication.bytes;
       group.push(publication);
@@ -94,7 +90,7 @@ export class Intake {
     return group;
   }
 
-  private async write(publications: Waiting[]): Promise<void> {
+  private async write(publications: Publication[]): Promise<void> {
     try {
       await this.router.prepare(publications.flatMap(({ entries }) => entries));
       while (publications.length > 0) await this.commitSome(publications);
@@ -112,52 +108,54 @@ export class Intake {
     }
   }
 
-  /** Commits the first of `publications`, as many as one statement should carry, and removes them from the list. */
-  private async commitSome(publications: Waiting[], verified = 0): Promise<void> {
-    const group = new PublishGroup(this.findLane);
-    let outcome: Awaited<ReturnType<typeof accept>>;
-    try {
-      for (const publication of verified > 0 ? publications.slice(0, verified) : publications) {
-        group.add(publication);
-        if (group.deliveries.length >= GROUP_DELIVERIES) break;
+  /**
+   * Commits the first of `publications`, as many as one statement should carry, and removes them from the list.
+   * The first `verified` have been through a check, and routes read after a request arrived are new enough for it.
+   */
+  private async commitSome(publications: Publication[], verified = 0): Promise<void> {
+    const matchings = this.matchSome(publications, verified || publications.length);
+    if (matchings.length === 0) return nextTurn();
+    const met = new Set<TenantRoutes>();
+    for (const { publication } of matchings) for (const { routes } of publication.entries) met.add(routes);
+    const tenants = [...met];
+
+    const { committed, stale } = await this.writer.write(matchings, this.findLane, verified ? null : { tenants });
+    if (committed) {
+      publications.splice(0, matchings.length);
+      return;
+    }
+    if (stale.length > 0) await this.refresh(stale.map((position) => tenants[position] as TenantRoutes));
+    return this.commitSome(publications, matchings.length);
+  }
+
+  /** Matches up to `count` of `publications`, from the first. Those that prove large leave the list for their own. */
+  private matchSome(publications: Publication[], count: number): Matching[] {
+    const matchings: Matching[] = [];
+    const until = performance.now() + GROUP.matchingMs;
+    let deliveries = 0;
+    for (const publication of publications.slice(0, count)) {
+      const matching = new Matching(publication);
+      if (publication.bytes <= SMALL.bytes && matching.advance(SMALL.deliveries, SMALL.matchingMs) === "done") {
+        matchings.push(matching);
+        deliveries += matching.deliveryCount;
+      } else {
+        publications.splice(matchings.length, 1);
+        if (this.large.waitingBytes > WAITING_BYTES) publication.reject(full());
+        else this.large.add(publication);
       }
-      outcome = await accept(this.parts.pool, { ...group, tenants: verified > 0 ? [] : [...group.tenants] });
-    } catch (error) {
-      group.abandon({ maybeCommitted: isDatabaseAway(error) });
-      throw error;
+      if (deliveries >= GROUP.deliveries || performance.now() > until) break;
     }
-
-    if (outcome.stale.length > 0) {
-      group.abandon({ maybeCommitted: false });
-      const stale = new Set(outcome.stale);
-      await this.router.refresh([...group.tenants].filter((_, position) => stale.has(position)));
-      // Routes read after a request arrived are new enough for it. Checking again could starve it of a commit.
-      return this.commitSome(publications, group.replies.length);
-    }
-
-    // The next group goes out first, so that the database works on it while this one is answered and sent.
-    const committed = publications.splice(0, group.replies.length);
-    const lost = new Set(outcome.lost);
-    setImmediate(() => this.answer(committed, group, lost));
-    setImmediate(() => group.handOver(lost) && this.parts.wake.send());
+    return matchings;
   }
 
-  private answer(publications: Waiting[], { replies }: PublishGroup, lost: ReadonlySet<number>): void {
-    for (const [request, publication] of publications.entries()) {
-      if (lost.has(request)) this.readEarlier(publication).then(publication.resolve, publication.reject);
-      else publication.resolve({ accepted: replies[request] as PublishedEvent[] });
-    }
-  }
-
-  /** A second statement, because the first one's snapshot may be older than the winner's commit. */
-  private async readEarlier({ environment, idempotency }: Publication): Promise<Receipt> {
-    const where = { environment, tenant: idempotency?.tenant, key: idempotency?.key };
-    const earlier = await this.parts.db.idempotencyKey.findFirst({ where });
-    if (earlier) return { earlier };
-    throw new Refusal("service_unavailable", "This Idempotency-Key expired just now. Try again.");
+  /** One read at a time, or an older one could end last and undo a newer one. */
+  private refresh(tenants: TenantRoutes[]): Promise<void> {
+    const read = this.refreshing.then(() => this.router.refresh(tenants));
+    this.refreshing = read.catch(() => {});
+    return read;
   }
 }
 
-export function createIntake(parts: { pool: Pool; db: Db; wake: WakeSignal }): Intake {
+export function createIntake(parts: IntakeParts): Intake {
   return new Intake(parts);
 }

@@ -1,75 +1,83 @@
-import { EventData } from "@/lib/domain/event-data";
-import type { OutgoingEvent } from "@/lib/domain/payload-format";
-import { newId } from "@/lib/platform/ids";
+import { idTime, newId } from "@/lib/platform/ids";
 import type { PublishedEvent } from "@/lib/schemas/event";
-import type { DeliveryRow, EventRow, KeyRow } from "./accept";
-import type { LocalLane } from "./job";
-import type { TenantRoutes } from "./router";
-
-export interface IncomingEvent extends OutgoingEvent {
-  reference: string | null;
-}
-
-/** One API call. */
-export interface Publication {
-  environment: string;
-  idempotency: { key: string; tenant: string; requestDigest: string } | null;
-  entries: { event: IncomingEvent; type: string; routes: TenantRoutes }[];
-}
+import type { EventRow, KeyRow } from "./accept";
+import type { Job, LocalLane } from "./job";
+import type { Matching } from "./publication";
 
 export type FindLane = (endpointId: string) => LocalLane | undefined;
 
-/** The rows that some publications make under the cached routes, with room reserved on this process's lanes. */
+/** The rows that some matched publications make, with room reserved on this process's lanes. */
 export class PublishGroup {
   readonly keys: KeyRow[] = [];
   readonly events: EventRow[] = [];
-  readonly deliveries: (DeliveryRow & { lane: LocalLane | undefined })[] = [];
-  readonly tenants = new Set<TenantRoutes>();
   /** What to answer each publication with, if it goes in. */
   readonly replies: PublishedEvent[][] = [];
+  /** The endpoints that get a delivery which is not claimed, each with its lane if this process holds it. */
+  readonly unclaimed = new Map<string, LocalLane | undefined>();
 
+  private readonly claimed: { request: number; lane: LocalLane; job: Job }[] = [];
   private readonly madeAt = performance.now();
+  private dataBytes = 0;
 
-  constructor(private readonly findLane: FindLane) {}
-
-  add({ environment, idempotency, entries }: Publication): void {
-    const request = this.replies.length;
-    const reply = entries.map(({ event, routes }): PublishedEvent => {
-      const { id, type, tenant, reference } = event;
-      const matched = routes.match(type, new EventData(event.data));
-      const deliveryCount = matched.size;
-      const groupId = routes.groupIds.get(type) as number;
-      const row = { request, event, environment, reference, groupId, tenantVersion: routes.version, deliveryCount };
-      this.tenants.add(routes);
-      this.events.push(row);
-      for (const { id: endpointId, payloadFormat } of matched) {
-        const lane = this.findLane(endpointId);
-        const claim = lane?.reserve(event.data.length) ? lane.lease : null;
-        this.deliveries.push({ id: newId("del"), of: row, endpointId, payloadFormat, claim, lane });
-      }
-      return { id, type, tenant, reference, deliveryCount, createdAt: event.createdAt.toISOString() };
-    });
-    this.replies.push(reply);
-    if (idempotency) this.keys.push({ request, environment, ...idempotency, result: JSON.stringify(reply) });
+  constructor(
+    matchings: readonly Matching[],
+    private readonly findLane: FindLane,
+  ) {
+    for (const matching of matchings) this.add(matching);
   }
 
   /** Hands committed deliveries to their lanes. True if some belong to a lane that this process does not hold. */
   handOver(lost: ReadonlySet<number>): boolean {
+    for (const { request, lane, job } of this.claimed) {
+      if (lost.has(request)) lane.unreserve(job.event.data.length);
+      else lane.receive(job);
+    }
     let elsewhere = false;
-    for (const { id, of, payloadFormat, claim, lane } of this.deliveries) {
-      if (!lane) elsewhere = true;
-      else if (claim === null) lane.nudge();
-      else if (lost.has(of.request)) lane.unreserve(of.event.data.length);
-      else lane.receive({ id, event: of.event, payloadFormat, attemptCount: 0, replayed: false, readAt: this.madeAt });
+    for (const lane of this.unclaimed.values()) {
+      if (lane) lane.nudge();
+      else elsewhere = true;
     }
     return elsewhere;
   }
 
   abandon({ maybeCommitted }: { maybeCommitted: boolean }): void {
-    for (const { of, claim, lane } of this.deliveries) {
-      if (claim === null) continue;
-      if (maybeCommitted) lane?.surrender();
-      lane?.unreserve(of.event.data.length);
+    for (const { lane, job } of this.claimed) {
+      if (maybeCommitted) lane.surrender();
+      lane.unreserve(job.event.data.length);
     }
+  }
+
+  private add({ publication: { environment, idempotency }, events }: Matching): void {
+    const request = this.replies.length;
+    const reply = events.map(({ event: given, groupId, tenantVersion, endpoints }): PublishedEvent => {
+      const { type, tenant, reference, data } = given;
+      const id = newId("evt");
+      const event = { id, type, tenant, data, createdAt: idTime(id) };
+      const deliveries: EventRow["deliveries"] = { ids: [], endpointIds: [], payloadFormats: [], claims: [] };
+      for (const { id: endpointId, payloadFormat } of endpoints) {
+        const job = { id: newId("del"), event, payloadFormat, attemptCount: 0, replayed: false, readAt: this.madeAt };
+        deliveries.ids.push(job.id);
+        deliveries.endpointIds.push(endpointId);
+        deliveries.payloadFormats.push(payloadFormat);
+        deliveries.claims.push(this.claim(request, endpointId, job));
+      }
+      const dataStart = this.dataBytes + 1;
+      this.dataBytes += data.length;
+      this.events.push({ request, event, environment, reference, groupId, tenantVersion, dataStart, deliveries });
+      return { id, type, tenant, reference, deliveryCount: endpoints.length, createdAt: event.createdAt.toISOString() };
+    });
+    this.replies.push(reply);
+    if (idempotency) this.keys.push({ request, environment, ...idempotency, result: JSON.stringify(reply) });
+  }
+
+  /** The lease to insert a delivery under, if its lane has room for it. */
+  private claim(request: number, endpointId: string, job: Job): number | null {
+    const lane = this.findLane(endpointId);
+    if (!lane?.reserve(job.event.data.length)) {
+      this.unclaimed.set(endpointId, lane);
+      return null;
+    }
+    this.claimed.push({ request, lane, job });
+    return lane.lease;
   }
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_BATCH_EVENTS } from "@/lib/domain/publish-body";
 import { pageOf } from "@/lib/schemas/common";
 import { deliverySchema } from "@/lib/schemas/delivery";
 import { routingEntrySchema, routingQuerySchema } from "@/lib/schemas/diagnosis";
@@ -38,9 +39,10 @@ export const eventRoutes: Route[] = [
     method: "POST",
     path: "/v1/events/batch",
     summary: "Publish up to 1,000 events",
-    description: "All or nothing, with results in the same order. The request may be up to 16 MiB.",
+    description:
+      "All or nothing, with results in the same order. The request may be up to 16 MiB, and make up to 100,000 deliveries.",
     scopes: ["events:write"],
-    body: z.strictObject({ events: z.array(eventInputSchema).min(1).max(1000) }),
+    body: z.strictObject({ events: z.array(eventInputSchema).min(1).max(MAX_BATCH_EVENTS) }),
     raw: BATCH_LIMIT,
     status: 202,
     result: z.object({ data: z.array(publishedEventSchema) }),

@@ -1,0 +1,103 @@
+import type { Pool } from "pg";
+import type { Logger } from "pino";
+import type { Db } from "@/lib/db/client";
+import { isDatabaseAway } from "@/lib/db/errors";
+import { databaseNow } from "@/lib/platform/clock";
+import { untilIdsAreCurrent } from "@/lib/platform/ids";
+import type { WakeSignal } from "@/lib/platform/wake";
+import { Refusal } from "@/lib/schemas/errors";
+import type { PublishedEvent } from "@/lib/schemas/event";
+import { type Acceptance, accept, type Verdict } from "./accept";
+import type { Matching, Publication, Receipt } from "./publication";
+import { type FindLane, PublishGroup } from "./publish-group";
+
+export interface IntakeParts {
+  pool: Pool;
+  db: Db;
+  wake: WakeSignal;
+  log: Logger;
+}
+
+/** How long after an event's time its statement may begin. It may never begin before. */
+const MAX_LAG_MS = 1_000;
+const WRONG_CLOCK_MS = 5_000;
+
+/** Stores matched publications in one statement, answers them and hands their deliveries over. */
+export class PublishWriter {
+  /** Nothing is allowed at first, when a lag could as well be a clock that is behind. */
+  private maxLagMs = 0;
+  private clockIsWrong = false;
+
+  constructor(private readonly parts: IntakeParts) {}
+
+  /**
+   * With `check`, it stores nothing if those tenants' routes or this process's clock prove wrong. The clock is right
+   * after that, so the caller should read the stale routes and try again with no check, which could starve it.
+   */
+  async write(
+    matchings: readonly Matching[],
+    findLane: FindLane,
+    check: Pick<Acceptance, "tenants"> | null,
+  ): Promise<Verdict> {
+    const group = new PublishGroup(matchings, findLane);
+    const { keys, events, unclaimed } = group;
+    const latest = Number(events.at(-1)?.event.createdAt);
+    const clock = check && { from: latest, to: latest + this.maxLagMs };
+    let verdict: Verdict;
+    try {
+      const tenants = check?.tenants ?? [];
+      verdict = await accept(this.parts.pool, { tenants, clock, keys, events, wake: [...unclaimed.keys()] });
+    } catch (error) {
+      group.abandon({ maybeCommitted: isDatabaseAway(error) });
+      throw error;
+    }
+    this.maxLagMs = MAX_LAG_MS;
+    this.reportClock();
+
+    if (verdict.committed) {
+      // The next group goes out first, so that the database works on it while this one is answered and sent.
+      const lost = new Set(verdict.lost);
+      setImmediate(() => this.answer(matchings, group, lost));
+      setImmediate(() => group.handOver(lost) && this.parts.wake.send());
+    } else {
+      group.abandon({ maybeCommitted: false });
+      await untilIdsAreCurrent();
+    }
+    return verdict;
+  }
+
+  /** What a request with the same idempotency key stored, if any did. */
+  async readEarlier({ environment, idempotency }: Publication): Promise<Receipt | null> {
+    if (!idempotency) return null;
+    const where = { environment, tenant: idempotency.tenant, key: idempotency.key };
+    const earlier = await this.parts.db.idempotencyKey.findFirst({ where });
+    return earlier && { earlier };
+  }
+
+  private answer(matchings: readonly Matching[], { replies }: PublishGroup, lost: ReadonlySet<number>): void {
+    for (const [request, { publication }] of matchings.entries()) {
+      if (lost.has(request)) this.readWinner(publication).then(publication.resolve, publication.reject);
+      else publication.resolve({ accepted: replies[request] as PublishedEvent[] });
+    }
+  }
+
+  /** A second statement, because the first one's snapshot may be older than the winner's commit. */
+  private async readWinner(publication: Publication): Promise<Receipt> {
+    const receipt = await this.readEarlier(publication);
+    if (receipt) return receipt;
+    throw new Refusal("service_unavailable", "This Idempotency-Key expired just now. Try again.");
+  }
+
+  private reportClock(): void {
+    const aheadMs = Date.now() - databaseNow();
+    const isWrong = Math.abs(aheadMs) > WRONG_CLOCK_MS;
+    if (isWrong && !this.clockIsWrong) {
+      this.parts.log.warn(
+        { aheadMs },
+        "This machine's clock differs from the database's. Events take the database's time, " +
+          "but signatures take this machine's. Set both clocks right",
+      );
+    }
+    this.clockIsWrong = isWrong;
+  }
+}
