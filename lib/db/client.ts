@@ -1,7 +1,8 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import { type ClientBase, Pool } from "pg";
 import type { Logger } from "pino";
-import { type Prisma, PrismaClient } from "./generated/client";
+import { DATABASE_TIME_SQL, noteDatabaseTime } from "@/lib/platform/clock";
+import { Prisma, PrismaClient } from "./generated/client";
 
 export * from "./generated/client";
 
@@ -49,7 +50,10 @@ export function openDatabase(url: string, log: Logger): { db: Db; pool: Pool } {
   return { db: new PrismaClient({ adapter: new PrismaPg(pool) }), pool };
 }
 
-/** The server ends a transaction whose process has frozen, so that its locks cannot stop the others. */
+/**
+ * The server ends a transaction whose process has frozen, so that its locks cannot stop the others.
+ * Ids made in a transaction carry the database's time, as it begins by reading that.
+ */
 export function transaction<T>(
   db: Db,
   work: (tx: Tx) => Promise<T>,
@@ -57,7 +61,10 @@ export function transaction<T>(
 ): Promise<T> {
   return db.$transaction(
     async (tx) => {
-      await tx.$executeRaw`SELECT set_config('idle_in_transaction_session_timeout', '10s', true)`;
+      const askedAt = performance.now();
+      const [{ time }] = await tx.$queryRaw<[{ time: number }]>`
+        SELECT set_config('idle_in_transaction_session_timeout', '10s', true), ${Prisma.raw(DATABASE_TIME_SQL)} AS time`;
+      noteDatabaseTime(time, askedAt);
       return work(tx);
     },
     { maxWait: CONNECT_TIMEOUT_MS + 1_000, timeout: QUERY_TIMEOUT_MS, isolationLevel },

@@ -14,7 +14,7 @@ export function createRuntime(settings: Settings, { resolve }: RuntimeOptions = 
   const { db, pool } = openDatabase(settings.databaseUrl, log);
   const sender = createSender({ allowNetworks: settings.allowNetworks, resolve });
   const wake = createWakeSignal({ pool, databaseUrl: settings.databaseUrl, log });
-  const intake = createIntake({ pool, db, wake });
+  const intake = createIntake({ pool, db, wake, log });
   return {
     settings,
     db,
