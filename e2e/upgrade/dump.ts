@@ -78,6 +78,10 @@ export function dumpedTables(dump: string): DumpedTable[] {
   return [...dump.matchAll(COPY_BLOCK)].map(tableOf);
 }
 
+export function dumpedSequences(dump: string): { name: string; value: string }[] {
+  return [...dump.matchAll(/^SELECT setval\('(\w+)', (\d+)\);$/gm)].map(([, name, value]) => ({ name, value }));
+}
+
 export function editDump(dump: string, newRows: (table: DumpedTable) => string): string {
   return dump.replace(COPY_BLOCK, (...match) => copyBlock({ ...tableOf(match), rows: newRows(tableOf(match)) }));
 }

@@ -8,7 +8,7 @@ import { ask } from "./answers";
 import { carryOn } from "./carry-on";
 import { rebuildDataFolder, runningIn } from "./data-folder";
 import { renewBackup, renewDump } from "./deadlines";
-import { dumpedTables, inspecting, loadDump } from "./dump";
+import { dumpedSequences, dumpedTables, inspecting, loadDump } from "./dump";
 import { type Fixture, readFixtures } from "./fixture";
 import { startReceiverAt } from "./receiver";
 import { Visitor } from "./visitor";
@@ -45,10 +45,13 @@ async function rowsOf(dump: string): Promise<Rows> {
   }).finally(database.drop);
 }
 
+async function urlOf(place: Env): Promise<string> {
+  return place.DATABASE_URL ?? runningIn(place.HOOKWELL_DATA_DIR);
+}
+
 /** Every row must be there with every value that it had. It may have gained columns, and members in its JSON. */
 async function expectRowsKept(place: Env, released: Rows, tables = Object.keys(released)): Promise<void> {
-  const url = place.DATABASE_URL ?? (await runningIn(place.HOOKWELL_DATA_DIR));
-  const lostOrChanged = await inspecting(url, async (client) => {
+  const lostOrChanged = await inspecting(await urlOf(place), async (client) => {
     const found = [];
     for (const name of tables) {
       const missing = `
@@ -59,6 +62,16 @@ async function expectRowsKept(place: Env, released: Rows, tables = Object.keys(r
     return found;
   });
   expect(lostOrChanged).toEqual([]);
+}
+
+/** Order, cutoffs and claims rest on sequences that never go back. */
+async function expectSequencesKept(place: Env, dump: string): Promise<void> {
+  const sequences = dumpedSequences(dump);
+  const kept = `
+    SELECT name FROM json_to_recordset($1) AS released (name text, value bigint)
+    WHERE pg_sequence_last_value(name::regclass) >= value`;
+  const { rows } = await inspecting(await urlOf(place), (client) => client.query(kept, [JSON.stringify(sequences)]));
+  expect(rows).toEqual(sequences.map(({ name }) => ({ name })));
 }
 
 /** The repeats come first, so the reads also show that none of them did its work again. */
@@ -116,6 +129,7 @@ describe.each(readFixtures())("what release $name wrote", (fixture) => {
   async function expectToOpenWhole(place: Env): Promise<Server> {
     const idle = await serverForTest({ env: { ...fixture.settings, ...place, HOOKWELL_DISPATCH: "off" } });
     await expectRowsKept(place, rows);
+    await expectSequencesKept(place, dump);
     await expectSameAnswers(idle, fixture);
     return idle;
   }
