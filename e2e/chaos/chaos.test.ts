@@ -9,9 +9,11 @@ describe.concurrent("a short chaos run", { timeout: 300_000 }, () => {
     expect(report).toMatchObject({ accepted: 6_000, violations: [] });
     expect(report.succeeded).toBeGreaterThan(6_000);
     expect(report.failed).toBeGreaterThan(0);
+    expect(report.cancels).toBeGreaterThan(0);
+    expect(report.erasures).toBeGreaterThan(0);
   });
 
-  test("repeats nothing without faults", async ({ expect }) => {
+  test("repeats nothing, and sends nothing that was withdrawn, without faults", async ({ expect }) => {
     const report = await runChaos({ seed: 2, events: 2_000, faults: 0 });
     expect(report).toMatchObject({ accepted: 2_000, excusedRepeats: 0, violations: [] });
   });

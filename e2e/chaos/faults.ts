@@ -5,16 +5,19 @@ import type { Cluster, Member } from "./cluster";
 import { type Fault, pick } from "./plan";
 import { insist } from "./traffic";
 
-/** How long before a fault a request may have arrived and still be waiting to be recorded, on a busy machine. */
+/** How long before a fault a request may have been answered and still be waiting to be recorded, on a busy machine. */
 const RECORDING_LAG_MS = 5_000;
 /** A fault that keeps a living process from the database for less than this costs it no lane, so it excuses nothing. */
 const HARMLESS_MS = 12_000;
 const BRIEF_MS = 1_500;
 
+type Windows = (Window & { endpointIds: string[] })[];
+
 /** Strikes the cluster, mends it, and notes when and where results may have gone unrecorded. */
 export class Saboteur {
-  private readonly windows: (Window & { endpointIds: string[] })[] = [];
-  private readonly paused = new Set<string>();
+  private readonly windows: Windows = [];
+  private readonly freezes: Windows = [];
+  readonly paused = new Set<string>();
   private readonly began = new Date().toISOString();
   private longFreeze: Promise<void> | undefined;
 
@@ -25,6 +28,11 @@ export class Saboteur {
 
   windowsOf(endpointId: string): Window[] {
     return this.windows.filter(({ endpointIds }) => endpointIds.includes(endpointId));
+  }
+
+  /** When the holder of the endpoint's lane was frozen. */
+  freezesOf(endpointId: string): Window[] {
+    return this.freezes.filter(({ endpointIds }) => endpointIds.includes(endpointId));
   }
 
   async strike({ kind, aim }: Fault): Promise<unknown> {
@@ -47,7 +55,7 @@ export class Saboteur {
       case "terminate server":
         return server.stop("SIGTERM").then(() => server.start());
       case "freeze briefly":
-        return this.interrupt([anyone], () => this.freeze(anyone, () => sleep(BRIEF_MS)));
+        return this.interrupt([anyone], () => this.freezeBriefly(anyone));
       case "freeze until taken over":
         this.longFreeze = this.freezeUntilTakenOver(worker);
         // `finish` reports a failure.
@@ -87,9 +95,16 @@ export class Saboteur {
     this.excuse(from, held);
   }
 
-  private async freeze(member: Member, meanwhile: () => Promise<unknown>): Promise<void> {
+  /** `meanwhile` returns the endpoints whose lanes the member held. */
+  private async freeze(member: Member, meanwhile: () => Promise<string[]>): Promise<void> {
+    const from = Date.now();
     member.setFrozen(true);
-    await meanwhile().finally(() => member.setFrozen(false));
+    const endpointIds = await meanwhile().finally(() => member.setFrozen(false));
+    this.freezes.push({ from, to: Date.now(), endpointIds });
+  }
+
+  private freezeBriefly(member: Member): Promise<void> {
+    return this.freeze(member, () => sleep(BRIEF_MS).then(() => member.lanes()));
   }
 
   private async freezeUntilTakenOver(member: Member): Promise<void> {
@@ -100,7 +115,7 @@ export class Saboteur {
       for (const id of lanes ?? []) held.add(id);
       return lanes?.length === 0;
     };
-    await this.freeze(member, () => until("a take-over", takenOver));
+    await this.freeze(member, () => until("a take-over", takenOver).then(() => [...held]));
     // Requests that it had half sent arrive now.
     await sleep(BRIEF_MS);
     this.excuse(from, [...held]);
@@ -125,6 +140,9 @@ export class Saboteur {
     const { api, pool } = this.cluster;
     const running = "SELECT FROM recovery WHERE endpoint_id = $1 AND status = 'running'";
     await until("the previous recovery", async () => (await pool.query(running, [id])).rowCount === 0);
-    await insist(api, "POST", `/v1/webhooks/${id}/recover`, { since: this.began, include });
+    // The checker reports an endpoint that was disabled.
+    await insist(api, "POST", `/v1/webhooks/${id}/recover`, { since: this.began, include }, [
+      "webhook_endpoint_disabled",
+    ]);
   }
 }

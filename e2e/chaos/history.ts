@@ -7,7 +7,8 @@ const STUCK_MS = 60_000;
 
 const DELIVERIES = `
   SELECT id, event_id AS "eventId", status, (
-    SELECT coalesce(json_agg(json_build_object('at', a -> 'at', 'statusCode', a -> 'statusCode')), '[]')
+    SELECT coalesce(json_agg(
+      json_build_object('at', a -> 'at', 'statusCode', a -> 'statusCode', 'cause', a -> 'cause')), '[]')
     FROM json_array_elements(attempts) a) AS attempts
   FROM (
     SELECT id, event_id, endpoint_id, status, attempts FROM finished_delivery
@@ -49,6 +50,12 @@ export class History {
   async deliveriesOf(endpointId: string): Promise<StoredDelivery[]> {
     const { rows } = await this.pool.query(DELIVERIES, [endpointId]);
     return rows.map((row) => ({ ...row, seenAs: this.firstSeen.get(row.id) }));
+  }
+
+  /** From the revisions, because a later pause and resume would hide it in the endpoint's status. */
+  async autoDisablingsOf(endpointId: string): Promise<number[]> {
+    const revisions = "SELECT created_at FROM endpoint_revision WHERE endpoint_id = $1 AND disabled_reason = 'auto'";
+    return (await this.pool.query(revisions, [endpointId])).rows.map((row) => row.created_at.getTime());
   }
 
   /** Deletes a delivery that is waiting for its first retry, as a faulty queue might. */

@@ -10,7 +10,9 @@ function wholeNumber(text: string): number {
 }
 
 const options = new Command("npm run chaos --")
-  .description("Publishes through a series of faults on loopback, then checks that no accepted event was lost")
+  .description(
+    "Publishes, cancels and erases through faults on loopback, then checks that nothing was lost or wrongly sent",
+  )
   .option("--seed <number>", "decides the faults and the receivers' replies", wholeNumber, 1)
   .option("--events <number>", "how many to publish", wholeNumber, 200_000)
   .option("--faults <number>", "how many to cause", wholeNumber, 55)

@@ -34,11 +34,15 @@ export interface Fault {
 export interface Step {
   firstEvent: number;
   events: number;
+  /** Its first events go to the slowing endpoint, all at once. */
+  opensWithBurst: boolean;
   fault: Fault | null;
 }
 
 export const STEP_MS = 1_500;
 const MAX_STEP_EVENTS = 4_000;
+/** The slowing endpoint needs about this many steps for a burst. */
+const BURST_EVERY = 3;
 
 /** A number from 0 to 1 that depends only on what it is given. */
 export function roll(...labels: (string | number)[]): number {
@@ -66,6 +70,7 @@ export function planSteps({ seed, events, faults }: Options): Step[] {
   return Array.from({ length: count }, (_, step) => ({
     firstEvent: boundary(step),
     events: boundary(step + 1) - boundary(step),
+    opensWithBurst: step % BURST_EVERY === 0,
     fault: step < faults ? faultAt(seed, step) : null,
   }));
 }
