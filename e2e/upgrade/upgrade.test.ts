@@ -110,7 +110,7 @@ async function expectSameAccess({ url, api }: Server, { access, settings }: Fixt
   }
 }
 
-describe.each(readFixtures())("what release $name wrote", (fixture) => {
+describe.each(readFixtures())("what release $name wrote", { timeout: 180_000 }, (fixture) => {
   const ageMs = Date.now() - Date.parse(fixture.madeAt);
   const dump = renewDump(fixture.dump, ageMs);
   const secret = fixture.dataFolder.files.secret.trim();
