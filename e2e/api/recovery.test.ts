@@ -1,24 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { advanceRecoveries } from "@/lib/services/recoveries/advance";
 import { latestRecovery } from "@/lib/services/recoveries/latest";
+import { NOTHING, preview, progress, recover } from "../support/recovering";
 import { DAY_MS, seedHistory } from "../support/seeded-history";
-import { type Customer, refusal, type Stage, startStage } from "../support/stage";
-
-const NOTHING = { failed: 0, missed: 0, pending: 0, unavailable: 0 };
-
-function recover(stage: Stage, { id }: Customer, fields?: object, headers?: Record<string, string>) {
-  return stage.api("POST", `/v1/webhooks/${id}/recover`, { since: "2020-01-01", ...fields }, { headers });
-}
-
-async function preview(stage: Stage, customer: Customer, fields?: object) {
-  const reply = await recover(stage, customer, { dryRun: true, ...fields });
-  expect(reply.status, reply.text).toBe(200);
-  return reply.body.counts;
-}
-
-async function progress(stage: Stage, id: string) {
-  return (await stage.api("GET", `/v1/recoveries/${id}`)).body;
-}
+import { refusal, startStage } from "../support/stage";
 
 describe("what a recovery sends", () => {
   it("is what failed, was missed or waits, oldest first, and nothing the second time", async () => {
@@ -39,7 +24,7 @@ describe("what a recovery sends", () => {
     await customer.change({ status: "disabled" });
     const missedLater = await stage.publish();
 
-    const counts = { failed: 2, missed: 1, pending: 0, unavailable: 1 };
+    const counts = { ...NOTHING, failed: 2, missed: 1, unavailable: 1 };
     expect(await preview(stage, customer)).toEqual(counts);
     expect(refusal(await recover(stage, customer))).toBe("422 webhook_endpoint_disabled");
     await customer.change({ status: "enabled" });
@@ -131,6 +116,7 @@ describe("what a recovery sends", () => {
     wanted.push(await stage.publish({ type: "order.placed", data: { total: 500 } }));
     await customer.change({ status: "enabled", eventTypes: ["unrelated"], filter: null });
     await stage.publish({ type: "order.placed", data: { total: 500 } });
+    await customer.change({ eventTypes: ["*"] });
 
     expect((await recover(stage, customer)).body.counts).toEqual({ ...NOTHING, missed: 2 });
     await stage.dispatch();
@@ -203,6 +189,17 @@ describe("a long recovery", () => {
     expect(queued.map((row) => row.eventId)).toEqual(eventIds);
   });
 
+  it("is read and finished as the first release stored it", async () => {
+    const { stage, id } = await afterOneStep();
+    const counts = { failed: FAILED, missed: 0, pending: 0, unavailable: 0 };
+    await stage.runtime.db.$executeRaw`
+      UPDATE recovery SET counts = ${JSON.stringify(counts)}::json, event_types = DEFAULT, late_search = DEFAULT`;
+    await stage.runtime.db.$executeRaw`UPDATE recovery_step SET places = DEFAULT`;
+    while (await advanceRecoveries(stage.runtime));
+    const finished = { status: "done", queued: FAILED, eventTypes: ["*"], counts: { ...NOTHING, ...counts } };
+    expect(await progress(stage, id)).toMatchObject(finished);
+  });
+
   it("lets a new event go ahead of what it has queued", async () => {
     const { stage, customer, id } = await afterOneStep();
     await stage.api("DELETE", `/v1/recoveries/${id}`);
@@ -224,7 +221,8 @@ describe("a long recovery", () => {
     expect(await advanceRecoveries(stage.runtime)).toBe(false);
     expect(await stage.audited("recovery.canceled")).toBe(1);
 
-    const again = () => recover(stage, customer, { include: ["failed"] }, { "idempotency-key": "recover-once" });
+    const again = () =>
+      recover(stage, customer, { include: ["failed"] }, { headers: { "idempotency-key": "recover-once" } });
     const [next, repeat] = await Promise.all([again(), again()]);
     expect(next).toMatchObject({ status: 202, body: { counts: { failed: FAILED - 1_000 } } });
     expect(repeat.text).toBe(next.text);

@@ -65,7 +65,7 @@ export class Webhooks extends Resource {
     return this.post(path`/v1/webhooks/${webhookId}/rotate-secret`, input);
   }
 
-  /** Sends again, in the background, what the endpoint has not received. `dryRun` only counts. */
+  /** Sends again, in the background, what the endpoint has not received. `enable` also enables it; `dryRun` only counts. */
   recover(input: RecoverInput & { dryRun?: false }): Promise<Recovery>;
   recover(input: RecoverInput): Promise<RecoveryPreview>;
   recover({ webhookId, ...input }: RecoverInput): Promise<RecoveryPreview> {

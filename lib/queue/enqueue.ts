@@ -8,21 +8,24 @@ export interface Repeat {
   payloadFormat: string;
   replayOf: string | null;
   background: boolean;
+  /** A place from `reservePlaces`. Without one it joins the tail. */
+  seq?: number;
 }
 
 /**
- * Queues stored events again, at the tail and in the order given. Returns the new ids, with null where the payload
+ * Queues stored events again, in the order given. Returns the new ids, with null where the payload
  * is gone. The share lock keeps retention and erasure off each event until the delivery that needs it is visible.
  */
 export async function enqueueAgain(tx: Tx, repeats: readonly Repeat[]): Promise<(string | null)[]> {
   const ids = repeats.map(() => newId("del"));
   const rows = await tx.$queryRaw<{ id: string; endpoint_id: string }[]>`
-    INSERT INTO queued_delivery (id, event_id, endpoint_id, payload_format, replay_of, background, replayed,
+    INSERT INTO queued_delivery (id, seq, event_id, endpoint_id, payload_format, replay_of, background, replayed,
       environment, tenant, event_type, payload_size)
-    SELECT r.id, r."eventId", r."endpointId", r."payloadFormat", r."replayOf", r.background, true,
-      e.environment, e.tenant, e.type, e.size
+    SELECT r.id, coalesce(r.seq, nextval('queued_delivery_seq_seq')), r."eventId", r."endpointId", r."payloadFormat",
+      r."replayOf", r.background, true, e.environment, e.tenant, e.type, e.size
     FROM json_to_recordset(${JSON.stringify(repeats.map((repeat, i) => ({ ...repeat, id: ids[i] })))}::json)
-      AS r (id text, "eventId" text, "endpointId" text, "payloadFormat" text, "replayOf" text, background boolean)
+      AS r (id text, seq bigint, "eventId" text, "endpointId" text, "payloadFormat" text, "replayOf" text,
+        background boolean)
     CROSS JOIN LATERAL (
       SELECT environment, tenant, type, octet_length(data) AS size FROM event
       WHERE id = r."eventId" AND data IS NOT NULL FOR SHARE

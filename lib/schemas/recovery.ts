@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { timeSchema, timestampSchema } from "./common";
+import { createEndpointSchema } from "./endpoint";
 
-const recoveryKindSchema = z.enum(["failed", "missed", "pending"]);
+const recoveryKindSchema = z.enum(["failed", "missed", "pending", "unmatched"]);
 export type RecoveryKind = z.infer<typeof recoveryKindSchema>;
 
 export const recoveryInputSchema = z
@@ -10,8 +11,12 @@ export const recoveryInputSchema = z
     until: timeSchema.nullish().describe("Events published at this time or earlier. Now, if left out"),
     include: z
       .array(recoveryKindSchema)
-      .min(1, "must name at least one of failed, missed and pending, or be left out")
-      .default(recoveryKindSchema.options),
+      .min(1, "must name at least one of failed, missed, pending and unmatched, or be left out")
+      .default(["failed", "missed", "pending"]),
+    eventTypes: createEndpointSchema.shape.eventTypes.describe(
+      "Only events of these types: names, *, or a prefix such as invoice.*",
+    ),
+    enable: z.boolean().default(false).describe("Enables the endpoint in the same step. Needs endpoints:write too"),
     dryRun: z.boolean().default(false).describe("Only count"),
   })
   .refine(({ since, until }) => !until || !(until < since), { path: ["until"], error: "must not be before since" });
@@ -21,7 +26,11 @@ const recoveryCountsSchema = z.object({
   failed: z.int().describe("Events whose delivery failed"),
   missed: z.int().describe("Events published while the endpoint was disabled"),
   pending: z.int().describe("Waiting deliveries, which are made due now"),
-  unavailable: z.int().describe("Failed or missed events that cannot be sent, because their payload is gone"),
+  unmatched: z
+    .int()
+    .describe("Events that the endpoint's subscription matches now, but did not when they were published"),
+  excluded: z.int().describe("Failed, missed or pending events that its present subscription leaves out"),
+  unavailable: z.int().describe("Events that cannot be sent, because their payload is gone"),
 });
 export type RecoveryCounts = z.infer<typeof recoveryCountsSchema>;
 
@@ -31,11 +40,12 @@ export type RecoveryPreview = z.infer<typeof recoveryPreviewSchema>;
 export const recoverySchema = z.object({
   id: z.string(),
   status: z.enum(["running", "done", "canceled"]),
-  counts: recoveryCountsSchema.describe("What it found when it began"),
-  queued: z.int().describe("Deliveries created or made due so far, out of failed + missed + pending"),
+  counts: recoveryCountsSchema.describe("What it found to do"),
+  queued: z.int().describe("Deliveries created or made due so far, out of failed + missed + pending + unmatched"),
   since: timestampSchema,
   until: timestampSchema,
   include: z.array(recoveryKindSchema),
+  eventTypes: z.array(z.string()),
   createdAt: timestampSchema,
   finishedAt: timestampSchema.nullable(),
 });

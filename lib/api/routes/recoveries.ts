@@ -11,7 +11,8 @@ export const recoveryRoutes: Route[] = [
     method: "POST",
     path: "/v1/webhooks/{id}/recover",
     summary: "Send again what an endpoint has not received",
-    description: "Works in the background, oldest first, and never repeats what arrived or is on its way.",
+    description:
+      "Works in the background, oldest first. Sends only what the endpoint subscribes to now, in its current format, and never what arrived, is on its way or was canceled.",
     scopes: ["webhooks:write"],
     body: recoveryInputSchema,
     status: 202,

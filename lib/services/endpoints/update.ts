@@ -1,10 +1,10 @@
-import { transaction } from "@/lib/db/client";
+import { type Tx, transaction } from "@/lib/db/client";
 import { type Endpoint, type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import type { Context } from "../context";
 import { validate } from "../validate";
 import { checkDestination, checkExternalIdIsFree } from "./checks";
-import { findEndpoint, lockEndpoint } from "./find";
+import { type EndpointRow, findEndpoint, lockEndpoint } from "./find";
 import { planUpdate } from "./plan-update";
 import { presentEndpoint } from "./present";
 import { reviseEndpoint } from "./revise";
@@ -19,15 +19,22 @@ export async function updateEndpoint(ctx: Context, id: string, input: UpdateEndp
   const { destination } = planUpdate(ctx, found, given);
   if (destination) await checkDestination(ctx, destination);
 
-  const updated = await transaction(db, async (tx) => {
-    const current = await lockEndpoint(ctx, tx, found);
-    const { changed, data } = planUpdate(ctx, current, given);
-    if (changed.length === 0) return current;
-    if (changed.includes("externalId")) {
-      await checkExternalIdIsFree(tx, { ...current, externalId: given.externalId ?? null });
-    }
-    return reviseEndpoint(tx, ctx.actor, current, data, changed);
-  });
+  const updated = await transaction(db, async (tx) => applyUpdate(ctx, tx, await lockEndpoint(ctx, tx, found), given));
   wake.send();
   return presentEndpoint(cipher, updated);
+}
+
+/** Changes an endpoint that `lockEndpoint` returned. It checks neither permission nor destination. */
+export async function applyUpdate(
+  ctx: Context,
+  tx: Tx,
+  current: EndpointRow,
+  given: UpdateEndpointInput,
+): Promise<EndpointRow> {
+  const { changed, data } = planUpdate(ctx, current, given);
+  if (changed.length === 0) return current;
+  if (changed.includes("externalId")) {
+    await checkExternalIdIsFree(tx, { ...current, externalId: given.externalId ?? null });
+  }
+  return reviseEndpoint(tx, ctx.actor, current, data, changed);
 }

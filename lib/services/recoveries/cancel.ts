@@ -10,8 +10,8 @@ import { findRecovery, presentRecovery } from "./find";
 export async function cancelRecovery(ctx: Context, id: string): Promise<Recovery> {
   authorize(ctx, "deliveries.send");
   const { endpointId, endpoint } = await findRecovery(ctx, id);
-  return transaction(ctx.runtime.db, async (tx) => {
-    if (await endRecovery(tx, id, "canceled")) {
+  const recovery = await transaction(ctx.runtime.db, async (tx) => {
+    if (await endRecovery(tx, { id, endpointId }, "canceled")) {
       await recordAudit(tx, ctx.actor, {
         action: "recovery.canceled",
         tenant: endpoint.tenant,
@@ -21,4 +21,6 @@ export async function cancelRecovery(ctx: Context, id: string): Promise<Recovery
     }
     return presentRecovery(await findRecovery(ctx, id, tx));
   });
+  ctx.runtime.wake.send();
+  return recovery;
 }

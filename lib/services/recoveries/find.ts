@@ -1,7 +1,7 @@
 import type { Recovery as RecoveryRow, Tx } from "@/lib/db/client";
 import { couldBeId } from "@/lib/schemas/common";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Recovery } from "@/lib/schemas/recovery";
+import type { Recovery, RecoveryCounts } from "@/lib/schemas/recovery";
 import { visibleTo } from "../access";
 import type { Context } from "../context";
 
@@ -21,15 +21,30 @@ export async function findRecovery(
   return recovery;
 }
 
+export const NO_COUNTS: RecoveryCounts = {
+  failed: 0,
+  missed: 0,
+  pending: 0,
+  unmatched: 0,
+  excluded: 0,
+  unavailable: 0,
+};
+
+/** A row that an earlier version stored lacks some of the counts. */
+export function countsOf(row: RecoveryRow): RecoveryCounts {
+  return { ...NO_COUNTS, ...(row.counts as Partial<RecoveryCounts>) };
+}
+
 export function presentRecovery(row: RecoveryRow): Recovery {
   return {
     id: row.id,
     status: row.status as Recovery["status"],
-    counts: row.counts as Recovery["counts"],
+    counts: countsOf(row),
     queued: row.queued,
     since: row.since.toISOString(),
     until: row.until.toISOString(),
     include: row.include as Recovery["include"],
+    eventTypes: row.eventTypes,
     createdAt: row.createdAt.toISOString(),
     finishedAt: row.finishedAt?.toISOString() ?? null,
   };

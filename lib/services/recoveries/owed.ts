@@ -1,27 +1,32 @@
-import type { Tx } from "@/lib/db/client";
+import type { Endpoint, Tx } from "@/lib/db/client";
+import type { StoredEvent } from "./subscription";
 
-export interface Owed {
-  eventId: string;
-  hasPayload: boolean;
-  /** The event's latest failed delivery to the endpoint, if any, and its format. */
+export interface Owed extends StoredEvent {
+  /** The event's latest failed delivery to the endpoint, if any. */
   replayOf: string | null;
-  payloadFormat: string | null;
 }
 
 /**
- * Those of the events that have neither reached the endpoint nor are on their way there, oldest first.
+ * Those of the events that have not reached the endpoint, are not on their way there and were not called off, oldest
+ * first. A cancel stands until a newer delivery has failed after it. A delivery under the cutoff is as good as failed.
  * `OFFSET 0` keeps the planner on the event's few deliveries and off the endpoint's whole backlog.
  */
-export function stillOwed(tx: Tx, endpointId: string, eventIds: string[]): Promise<Owed[]> {
+export function stillOwed(tx: Tx, endpoint: Pick<Endpoint, "id" | "cutoffSeq">, eventIds: string[]): Promise<Owed[]> {
   return tx.$queryRaw<Owed[]>`
-    SELECT event.id AS "eventId", data IS NOT NULL AS "hasPayload", "replayOf", "payloadFormat"
+    SELECT event.id AS "eventId", type, octet_length(data) AS size, failed AS "replayOf"
     FROM event, LATERAL (
-      SELECT bool_or(status = 'succeeded') AS arrived, max(id) FILTER (WHERE status = 'failed') AS "replayOf",
-        (array_agg(payload_format ORDER BY id DESC) FILTER (WHERE status = 'failed'))[1] AS "payloadFormat"
-      FROM finished_delivery WHERE event_id = event.id AND endpoint_id = ${endpointId}
+      SELECT bool_or(status IN ('succeeded', 'pending')) AS covered,
+        max(id) FILTER (WHERE status = 'failed') AS failed, max(at) FILTER (WHERE status = 'failed') AS failed_at,
+        max(id) FILTER (WHERE status = 'canceled') AS canceled, max(at) FILTER (WHERE status = 'canceled') AS canceled_at
+      FROM (
+        SELECT endpoint_id, id, status, finished_at AS at FROM finished_delivery WHERE event_id = event.id
+        UNION ALL
+        SELECT endpoint_id, id, CASE WHEN seq > ${endpoint.cutoffSeq} THEN 'pending' ELSE 'failed' END, now()
+        FROM queued_delivery WHERE event_id = event.id
+        OFFSET 0
+      ) delivery WHERE endpoint_id = ${endpoint.id}
     ) history
-    WHERE event.id = ANY(${eventIds}) AND arrived IS NOT TRUE AND NOT EXISTS (
-      SELECT FROM (SELECT endpoint_id FROM queued_delivery WHERE event_id = event.id OFFSET 0) queued
-      WHERE endpoint_id = ${endpointId})
+    WHERE event.id = ANY(${eventIds}) AND covered IS NOT TRUE
+      AND (canceled IS NULL OR failed > canceled AND failed_at >= canceled_at)
     ORDER BY event.id`;
 }

@@ -1,16 +1,24 @@
+import type { Tx } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
+import { awaitPublishes } from "@/lib/queue/open-publishes";
+import { readLine, reservePlaces } from "@/lib/queue/reorder";
 import { Refusal } from "@/lib/schemas/errors";
 import { type Recovery, type RecoveryInput, type RecoveryPreview, recoveryInputSchema } from "@/lib/schemas/recovery";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
 import type { Context } from "../context";
 import { endpointDisabled } from "../deliveries/send-again";
-import { findEndpoint } from "../endpoints/find";
+import { type EndpointRow, findEndpoint, lockEndpoint } from "../endpoints/find";
+import { applyUpdate } from "../endpoints/update";
 import { checkIdempotencyKey, idempotent } from "../idempotency";
 import { validate } from "../validate";
 import { endRecovery } from "./end";
-import { presentRecovery } from "./find";
+import { findRecovery, presentRecovery } from "./find";
+import type { LateSearch } from "./late";
+import type { Scope } from "./period";
+import { planSteps, storeSteps } from "./steps";
 import { survey } from "./survey";
+import { reformat } from "./waiting";
 
 /** Counts what an endpoint has not received and, unless it is a dry run, leaves the sending to the workers. */
 export async function startRecovery(
@@ -19,34 +27,87 @@ export async function startRecovery(
   input: RecoveryInput,
   idempotencyKey?: string,
 ): Promise<RecoveryPreview | Recovery> {
+  const { db, wake } = ctx.runtime;
   authorize(ctx, "deliveries.send");
   checkIdempotencyKey(idempotencyKey);
-  const { dryRun, since, until, include } = validate(recoveryInputSchema, input);
+  const { dryRun, enable, until = null, ...rest } = validate(recoveryInputSchema, input);
+  if (enable) authorize(ctx, "endpoints.operate");
   const endpoint = await findEndpoint(ctx, webhookId);
-  const { id: endpointId, tenant } = endpoint;
-  const scope = { since, until: until ?? new Date(), include };
-  const request = ["recover", endpointId, input];
+  const scope = { ...rest, until };
+  const repeatable = { key: idempotencyKey, tenant: endpoint.tenant, request: ["recover", endpoint.id, input] };
+  if (dryRun)
+    return idempotent(ctx, repeatable, async (tx) => ({ counts: (await survey(tx, endpoint, scope)).counts }));
 
-  return idempotent<RecoveryPreview | Recovery>(ctx, { key: idempotencyKey, tenant, request }, async (tx) => {
-    if (dryRun) return { counts: (await survey(tx, endpoint, scope)).counts };
-    if (endpoint.status !== "enabled") throw endpointDisabled();
+  const firstPlace = endpoint.ordered ? await reservePlaces(db) : null;
+  // The survey must see each publish that is ahead of those places, or that was routed before a recent enabling.
+  if (endpoint.status === "enabled") await awaitPublishes(db);
+  const recovery = await idempotent(ctx, repeatable, (tx) => begin(ctx, tx, endpoint, { scope, enable, firstPlace }));
+  wake.send();
+  return recovery;
+}
 
-    // Inserted before the survey, so that a unique index turns a second recovery away before it has done any work.
-    const id = newId("rec");
-    const data = { id, endpointId, ...scope, status: "running", counts: {} };
-    if ((await tx.recovery.createMany({ data, skipDuplicates: true })).count === 0) {
-      const running = await tx.recovery.findFirst({ where: { endpointId }, orderBy: { id: "desc" } });
-      throw new Refusal(
-        "recovery_running",
-        `Recovery ${running?.id} is still running for this endpoint. Wait for it to end, or cancel it.`,
-      );
-    }
-    const { counts, steps } = await survey(tx, endpoint, scope);
-    await tx.recoveryStep.createMany({ data: steps.map((step, position) => ({ recoveryId: id, position, ...step })) });
-    if (steps.length === 0) await endRecovery(tx, id, "done");
-    const recovery = presentRecovery(await tx.recovery.update({ where: { id }, data: { counts } }));
-    const details = { since: recovery.since, until: recovery.until, include, counts };
-    await recordAudit(tx, ctx.actor, { action: "recovery.started", tenant, targetId: id, endpointId, details });
-    return recovery;
+/** The survey takes no lock. The endpoint is checked before it, to refuse quickly, and again under the tenant's lock. */
+async function begin(
+  ctx: Context,
+  tx: Tx,
+  surveyed: EndpointRow,
+  { scope, enable, firstPlace }: { scope: Scope; enable: boolean; firstPlace: number | null },
+): Promise<Recovery> {
+  const { id: endpointId, tenant } = surveyed;
+  await checkCanBegin(tx, surveyed, enable);
+  const { counts, tasks } = await survey(tx, surveyed, scope);
+  const line = firstPlace === null || tasks.length === 0 ? [] : await readLine(tx, surveyed, firstPlace);
+  const { steps, nextPlace } = planSteps(tasks, firstPlace, line);
+
+  const locked = await lockEndpoint(ctx, tx, surveyed);
+  // An automatic disable has failed deliveries that the survey took to be waiting.
+  if (locked.cutoffSeq !== surveyed.cutoffSeq) throw endpointDisabled();
+  await checkCanBegin(tx, locked, enable);
+  if (locked.status !== "enabled") {
+    // Those that are due will go out before any step reaches them.
+    await reformat(
+      tx,
+      steps.flatMap((step) => step.deliveryIds),
+      locked.payloadFormat,
+    );
+  }
+  const { version } = await applyUpdate(ctx, tx, locked, { status: "enabled" });
+  const lateSearch: LateSearch | undefined =
+    version === surveyed.version ? undefined : { version, bounded: scope.until !== null, nextPlace };
+
+  const [{ began, now }] = await tx.$queryRaw<[{ began: Date; now: Date }]>`
+    SELECT now() AS began, clock_timestamp() AS now`;
+  const id = newId("rec");
+  await tx.recovery.createMany({
+    data: {
+      id,
+      endpointId,
+      ...scope,
+      until: scope.until ?? now,
+      status: "running",
+      counts,
+      lateSearch,
+      createdAt: began,
+    },
   });
+  await storeSteps(tx, id, steps);
+  if (steps.length === 0 && !lateSearch) await endRecovery(tx, { id, endpointId }, "done");
+
+  const recovery = presentRecovery(await findRecovery(ctx, id, tx));
+  const { since, until, include, eventTypes } = recovery;
+  const details = { since, until, include, eventTypes, enable, counts };
+  await recordAudit(tx, ctx.actor, { action: "recovery.started", tenant, targetId: id, endpointId, details });
+  return recovery;
+}
+
+async function checkCanBegin(tx: Tx, { id, status }: EndpointRow, enable: boolean): Promise<void> {
+  if (status !== "enabled" && !enable) {
+    throw new Refusal("webhook_endpoint_disabled", "The endpoint is disabled. Recover with enable: true to enable it.");
+  }
+  const running = await tx.recovery.findFirst({ where: { endpointId: id, status: "running" }, select: { id: true } });
+  if (!running) return;
+  throw new Refusal(
+    "recovery_running",
+    `Recovery ${running.id} is still running for this endpoint. Wait for it to end, or cancel it.`,
+  );
 }

@@ -1,71 +1,75 @@
 import { type Endpoint, Prisma, type Tx } from "@/lib/db/client";
 import { idFloor } from "@/lib/platform/ids";
-import { IS_PENDING } from "@/lib/queue/fragments";
-import type { RecoveryCounts, RecoveryKind } from "@/lib/schemas/recovery";
-import { type IdRange, inRange } from "../paging/id-range";
-import { findMissed } from "./missed";
-import { stillOwed } from "./owed";
-import { CLOCK_SLACK_MS, eventRange, type Period } from "./period";
+import type { RecoveryCounts } from "@/lib/schemas/recovery";
+import { inRange } from "../paging/id-range";
+import { NO_COUNTS } from "./find";
+import { type Owed, stillOwed } from "./owed";
+import { CLOCK_SLACK_MS, eventRange, type Scope } from "./period";
+import { byEvent, chunks, type Task } from "./steps";
+import { subscribed, typeTest } from "./subscription";
+import { findUnrouted } from "./unrouted";
+import { findWaiting } from "./waiting";
 
-const STEP_SIZE = 1_000;
 const CHECK_SIZE = 10_000;
+const EVENT_ID = Prisma.sql`event_id`;
 
-/** A bounded share of a recovery's work: events to queue again, and waiting deliveries to make due. */
-interface Step {
-  eventIds: string[];
-  deliveryIds: string[];
-}
-
-interface Waiting {
-  eventId: string;
-  deliveryId: string;
-}
-
-/** Works out what a recovery has to do, in steps that run from the oldest event to the newest. */
+/**
+ * Works out what a recovery has to do, oldest event first. Each event is counted once, and under the same kind whatever
+ * else is included. Missed and unmatched events that are in `known` are passed over.
+ */
 export async function survey(
   tx: Tx,
   endpoint: Endpoint,
-  { since, until, include }: Period & { include: RecoveryKind[] },
-): Promise<{ counts: RecoveryCounts; steps: Step[] }> {
-  const range = eventRange({ since, until });
-  const waiting = include.includes("pending") ? await findWaiting(tx, endpoint.id, range) : [];
-  const failed = new Set(include.includes("failed") ? await findFailed(tx, endpoint.id, range, since) : []);
-  const missed = include.includes("missed") ? await findMissed(tx, endpoint, { since, until }) : [];
+  scope: Scope,
+  known?: ReadonlySet<string>,
+): Promise<{ counts: RecoveryCounts; tasks: Task[] }> {
+  const counts = { ...NO_COUNTS };
+  const tasks: Task[] = [];
+  const isAsked = typeTest(scope.eventTypes);
+  const count = (kind: keyof RecoveryCounts, { eventId, size }: Owed): void => {
+    counts[size === null ? "unavailable" : kind]++;
+    if (size !== null) tasks.push({ eventId });
+  };
 
-  const counts = { failed: 0, missed: 0, pending: waiting.length, unavailable: 0 };
-  const work: { eventId: string; deliveryId?: string }[] = waiting;
-  for (const eventIds of chunks([...new Set([...failed, ...missed])].sort(), CHECK_SIZE)) {
-    for (const { eventId, hasPayload } of await stillOwed(tx, endpoint.id, eventIds)) {
-      if (hasPayload) {
-        counts[failed.has(eventId) ? "failed" : "missed"]++;
-        work.push({ eventId });
-      } else counts.unavailable++;
+  if (scope.include.includes("pending")) {
+    const inScope = Prisma.sql`
+      endpoint_id = ${endpoint.id} AND seq > ${endpoint.cutoffSeq} AND ${inRange(eventRange(scope), EVENT_ID)}`;
+    const waiting = (await findWaiting(tx, inScope)).filter(({ type }) => isAsked(type));
+    for (const delivery of await subscribed(tx, endpoint, waiting)) tasks.push(delivery);
+    counts.pending = tasks.length;
+    counts.excluded = waiting.length - tasks.length;
+  }
+
+  const failed = scope.include.includes("failed") ? await findFailed(tx, endpoint, scope) : [];
+  for (const eventIds of chunks(failed, CHECK_SIZE)) {
+    const owed = (await stillOwed(tx, endpoint, eventIds)).filter(({ type }) => isAsked(type));
+    const wanted = await subscribed(tx, endpoint, owed);
+    for (const event of wanted) count("failed", event);
+    counts.excluded += owed.length - wanted.length;
+  }
+
+  for (const events of chunks((await findUnrouted(tx, endpoint, scope, known)).sort(byEvent), CHECK_SIZE)) {
+    const byId = new Map(events.map((event) => [event.eventId, event]));
+    for (const owed of await stillOwed(tx, endpoint, [...byId.keys()])) {
+      const event = byId.get(owed.eventId);
+      if (!event || owed.replayOf !== null) continue;
+      if (event.subscribedNow) count(event.kind, owed);
+      else counts.excluded++;
     }
   }
-  work.sort((a, b) => (a.eventId < b.eventId ? -1 : 1));
-  const steps = chunks(work, STEP_SIZE).map((share) => ({
-    eventIds: share.filter((item) => !item.deliveryId).map((item) => item.eventId),
-    deliveryIds: share.flatMap((item) => item.deliveryId ?? []),
-  }));
-  return { counts, steps };
+  return { counts, tasks: tasks.sort(byEvent) };
 }
 
-function findWaiting(tx: Tx, endpointId: string, events: IdRange): Promise<Waiting[]> {
-  return tx.$queryRaw<Waiting[]>`
-    SELECT event_id AS "eventId", id AS "deliveryId" FROM queued_delivery q
-    WHERE endpoint_id = ${endpointId} AND ${inRange(events, Prisma.sql`event_id`)} AND ${Prisma.raw(IS_PENDING)}`;
-}
-
-async function findFailed(tx: Tx, endpointId: string, events: IdRange, since: Date): Promise<string[]> {
+/** The events with a delivery that has failed, or that is under the cutoff and about to. */
+async function findFailed(tx: Tx, endpoint: Endpoint, scope: Scope): Promise<string[]> {
+  const inPeriod = inRange(eventRange(scope), EVENT_ID);
   const rows = await tx.$queryRaw<{ eventId: string }[]>`
     SELECT event_id AS "eventId" FROM delivery_group g, LATERAL (
       SELECT event_id FROM finished_delivery
-      WHERE group_id = g.id AND id >= ${idFloor("del", since.getTime() - CLOCK_SLACK_MS)} OFFSET 0
+      WHERE group_id = g.id AND id >= ${idFloor("del", scope.since.getTime() - CLOCK_SLACK_MS)} OFFSET 0
     ) failed
-    WHERE g.endpoint_id = ${endpointId} AND g.status = 'failed' AND ${inRange(events, Prisma.sql`event_id`)}`;
-  return rows.map((row) => row.eventId);
-}
-
-function chunks<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+    WHERE g.endpoint_id = ${endpoint.id} AND g.status = 'failed' AND ${inPeriod}
+    UNION ALL
+    SELECT event_id FROM queued_delivery WHERE endpoint_id = ${endpoint.id} AND seq <= ${endpoint.cutoffSeq} AND ${inPeriod}`;
+  return [...new Set(rows.map((row) => row.eventId))].sort();
 }
