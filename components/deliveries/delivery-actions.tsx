@@ -5,9 +5,11 @@ import type { ReactNode } from "react";
 import { cancelDeliveryAction, replayDeliveryAction, retryDeliveryAction } from "@/app/(dashboard)/deliveries/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
+import { PAYLOAD_FORMATS } from "@/components/endpoints/payload-formats";
 import { ResendButton, whyNotSend } from "@/components/events/resend-button";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
+import { Notice } from "@/components/ui/notice";
 import type { InspectedDelivery } from "@/lib/schemas/delivery";
 import { isUnfinished } from "./use-delivery";
 
@@ -36,7 +38,7 @@ function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
           </Button>
         }
         title="Cancel this delivery?"
-        description="No further attempt will be made. You can still resend the event afterwards."
+        description="No further attempt will be made, and no recovery will send it. You can still resend the event afterwards."
         confirmLabel="Cancel delivery"
         onConfirm={() => stop.run({ id })}
       />
@@ -45,23 +47,30 @@ function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
 }
 
 export function DeliveryActions({ delivery }: Props): ReactNode {
-  const { id, status, endpoint, eventId, dataText } = delivery;
+  const { id, status, endpoint, eventId, dataText, payloadFormat, replays } = delivery;
   const again = useAct(replayDeliveryAction, { success: "Replay queued" });
   if (isUnfinished(delivery)) return <Unfinished delivery={delivery} />;
   const disabledReason = whyNotSend(endpoint.status, dataText !== null);
-  if (status !== "failed") {
-    const target = { eventId, webhookId: endpoint.id, latest: status };
-    return <ResendButton {...target} disabledReason={disabledReason} />;
-  }
+  const target = { eventId, webhookId: endpoint.id, latest: replays[0]?.status ?? status };
+  const resend = <ResendButton {...target} disabledReason={disabledReason} />;
+  if (status !== "failed") return resend;
   return (
-    <Button
-      variant="primary"
-      icon={<RotateCcw />}
-      pending={again.pending}
-      disabledReason={disabledReason}
-      onClick={() => again.run({ id })}
-    >
-      Replay
-    </Button>
+    <>
+      <Button
+        variant="primary"
+        icon={<RotateCcw />}
+        pending={again.pending}
+        disabledReason={disabledReason}
+        onClick={() => again.run({ id })}
+      >
+        Replay
+      </Button>
+      {payloadFormat !== endpoint.payloadFormat && endpoint.status !== "deleted" && (
+        <Notice tone="warn" title="The endpoint's payload format has changed" className="w-full" action={resend}>
+          Replay keeps this delivery's format, {PAYLOAD_FORMATS[payloadFormat].label}. Resend uses the current one,{" "}
+          {PAYLOAD_FORMATS[endpoint.payloadFormat].label}.
+        </Notice>
+      )}
+    </>
   );
 }

@@ -65,8 +65,13 @@ export function SelectRow({ id }: { id: string }): ReactNode {
 export function ReplaySelection(): ReactNode {
   const { offered, chosen, choose } = use(SelectionContext);
   const replay = useAct(replayEachAction, {
-    onSuccess({ queued, refused }) {
+    onSuccess({ queued, inEarlierFormat, refused }) {
       if (queued > 0) toast.success(`${counted(queued, "replay")} queued`);
+      if (inEarlierFormat > 0) {
+        toast.warning(`${counted(inEarlierFormat, "replay keeps", "replays keep")} an earlier payload format`, {
+          description: "For the current format, open the failed delivery and press Resend, or recover its endpoint.",
+        });
+      }
       if (refused.length > 0) {
         const description = [...new Set(refused.map(({ reason }) => reason))].join(" ");
         toast.error(`${counted(refused.length, "delivery", "deliveries")} could not be replayed`, { description });

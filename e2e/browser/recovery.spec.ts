@@ -1,8 +1,8 @@
-import { addEndpoint, NO_RETRIES } from "@/e2e/support/calls";
+import { addEndpoint, changeEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
-import { publish, publishAndWait } from "./traffic";
+import { attempted, publish, publishAndWait } from "./traffic";
 
-test("after an outage: ping, enable, preview, recover, progress", async ({ pageAs, api, tenant, receiver }) => {
+test("after an outage: ping, preview, enable and recover, progress", async ({ pageAs, api, tenant, receiver }) => {
   let status = 200;
   const target = await receiver(() => status);
   const { id } = await addEndpoint(api, { url: target.url, tenant, ...NO_RETRIES });
@@ -28,12 +28,11 @@ test("after an outage: ping, enable, preview, recover, progress", async ({ pageA
 
   for (const name of ["2 failed", "3 missed", "1 waiting"])
     await expect(guide.getByRole("checkbox", { name })).toBeChecked();
-  const recover = guide.getByRole("button", { name: "Recover 6 events" });
-  await expect(recover).toHaveAccessibleDescription("Enable the endpoint first.");
+  const recover = guide.getByRole("button", { name: "Enable and recover 6 events" });
+  await expect(guide.getByLabel("Only these event types")).toBeHidden();
   await expectAccessible(page);
 
   const before = target.requests.length;
-  await guide.getByRole("button", { name: "Enable" }).click();
   await recover.dblclick();
   await expect(guide.getByRole("progressbar", { name: "Recovery" })).toHaveAttribute("aria-valuenow", "100");
   await expect(guide).toContainText("Done: 6 of 6 events queued");
@@ -45,4 +44,74 @@ test("after an outage: ping, enable, preview, recover, progress", async ({ pageA
   await page.getByRole("tab", { name: "Activity" }).click();
   await expect(page.getByRole("list", { name: "Activity" }).getByText("started a recovery")).toHaveCount(1);
   await expectAccessible(page);
+});
+
+test("the guide explains what is left out, narrows by type and adds unmatched events", async ({
+  pageAs,
+  api,
+  tenant,
+  receiver,
+}) => {
+  const target = await receiver();
+  const { id } = await addEndpoint(api, {
+    url: target.url,
+    tenant,
+    status: "disabled",
+    eventTypes: ["order.*", "user.*"],
+  });
+  const wanted = [await publish(api, tenant, {}, "order.paid"), await publish(api, tenant, {}, "invoice.paid")];
+  await publish(api, tenant, {}, "order.shipped");
+  await publish(api, tenant, {}, "user.created");
+  await changeEndpoint(api, id, { status: "enabled", eventTypes: ["order.*", "invoice.*"] });
+
+  const page = await pageAs("support");
+  await page.goto(`/endpoints/${id}`);
+  await page.getByRole("button", { name: "Recover", exact: true }).click();
+  const guide = page.getByRole("dialog", { name: "Recover after an outage" });
+  await expect(guide).toContainText("Leaves out 1 event that its event types or filter no longer match");
+  await expect(guide.getByRole("button", { name: "Recover 2 events" })).toBeVisible();
+
+  await guide.getByText("More choices").click();
+  await guide.getByRole("checkbox", { name: "Also send unmatched events" }).click();
+  await expect(guide).toContainText("Includes 1 unmatched event");
+  await expectAccessible(page);
+  const types = guide.getByLabel("Only these event types");
+  await types.fill("*.paid");
+  await expect(guide.getByRole("button", { name: "Recover 3 events" })).toHaveAccessibleDescription(
+    "Correct the event types first.",
+  );
+  await types.fill("order.paid, invoice.*");
+  await guide.getByRole("button", { name: "Recover 2 events" }).click();
+  await expect(guide).toContainText("Done: 2 of 2 events queued");
+  await expect.poll(() => target.requests.map(({ headers }) => headers["webhook-id"]).sort()).toEqual(wanted);
+});
+
+test("where a replay would keep an earlier format, the dashboard says so and offers Resend", async ({
+  pageAs,
+  api,
+  tenant,
+  receiver,
+}) => {
+  const target = await receiver(({ body }) => (String(body) === "{}" ? 200 : 400));
+  const { id } = await addEndpoint(api, { url: target.url, tenant, ...NO_RETRIES });
+  await publish(api, tenant);
+  const [failed] = await attempted(api, tenant, 1);
+  const page = await pageAs("support");
+  await page.goto(`/deliveries/${failed?.id}`);
+  await expect(page.getByRole("button", { name: "Replay" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Resend" })).toBeHidden();
+
+  await changeEndpoint(api, id, { payloadFormat: "raw" });
+  await page.reload();
+  await expect(
+    page.getByText("Replay keeps this delivery's format, Envelope. Resend uses the current one, Raw."),
+  ).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Resend" }).click();
+  expect((await attempted(api, tenant, 2))[0]).toMatchObject({ status: "succeeded", payloadFormat: "raw" });
+
+  await page.goto(`/deliveries?webhookId=${id}`);
+  await page.getByRole("checkbox", { name: `Select ${failed?.id}` }).click();
+  await page.getByRole("button", { name: "Replay 1" }).click();
+  await expect(page.getByText("1 replay keeps an earlier payload format")).toBeVisible();
 });

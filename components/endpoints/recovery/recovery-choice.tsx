@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { useDebounce } from "use-debounce";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -6,14 +7,41 @@ import { formatCount } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Loaded } from "@/components/ui/states";
 import { counted } from "@/lib/domain/wording";
-import type { RecoveryInput, RecoveryKind } from "@/lib/schemas/recovery";
+import type { RecoveryCounts, RecoveryInput, RecoveryKind } from "@/lib/schemas/recovery";
+import { type Choices, MoreChoices, parseTypes } from "./more-choices";
 import type { Span } from "./span-picker";
+
+const TYPING_PAUSE_MS = 400;
 
 const KINDS: { kind: RecoveryKind; label: string; hint: string }[] = [
   { kind: "failed", label: "failed", hint: "Given up on. They get a new delivery." },
   { kind: "missed", label: "missed", hint: "Published while it was disabled." },
   { kind: "pending", label: "waiting", hint: "Due for a retry later. They go now." },
 ];
+const USUAL = KINDS.map(({ kind }) => kind);
+
+function OtherCounts({ counts, unmatched }: { counts: RecoveryCounts; unmatched: boolean }): ReactNode {
+  return (
+    <>
+      {unmatched && (
+        <Notice>
+          Includes {counted(counts.unmatched, "unmatched event")}, which it did not subscribe to at the time.
+        </Notice>
+      )}
+      {counts.excluded > 0 && (
+        <Notice>
+          Leaves out {counted(counts.excluded, "event")} that its event types or filter no longer match. Any that are
+          waiting keep their own schedule.
+        </Notice>
+      )}
+      {counts.unavailable > 0 && (
+        <Notice tone="warn">
+          {counted(counts.unavailable, "event")} cannot be sent: the payload is no longer kept.
+        </Notice>
+      )}
+    </>
+  );
+}
 
 interface Props {
   endpointId: string;
@@ -25,47 +53,62 @@ interface Props {
 
 /** What a recovery would send, counted by a dry run. */
 export function RecoveryChoice({ endpointId, enabled, span, pending, onRecover }: Props): ReactNode {
-  const preview = useRead("recoveryPreview", { id: endpointId, ...span }, { pollMs: false });
-  const [include, setInclude] = useState(KINDS.map(({ kind }) => kind));
+  const [ticked, setTicked] = useState(USUAL);
+  const [choices, setChoices] = useState<Choices>({ types: "", unmatched: false });
+  const [typed] = useDebounce(choices.types, TYPING_PAUSE_MS);
+  const eventTypes = parseTypes(typed);
+  const extra: RecoveryKind[] = choices.unmatched ? ["unmatched"] : [];
+  const scope = { ...span, eventTypes: eventTypes ?? [] };
+  const preview = useRead(
+    "recoveryPreview",
+    { id: endpointId, ...scope, include: [...USUAL, ...extra] },
+    { pollMs: false, enabled: eventTypes !== null },
+  );
+  const counting = typed !== choices.types || (eventTypes !== null && preview.isPlaceholderData);
+  const include = [...ticked, ...extra];
   const choose = (kind: RecoveryKind, wanted: boolean) =>
-    setInclude(wanted ? [...include, kind] : include.filter((other) => other !== kind));
+    setTicked(wanted ? [...ticked, kind] : ticked.filter((other) => other !== kind));
+
+  function whyNot(total: number): string | false {
+    if (!eventTypes) return "Correct the event types first.";
+    // With nothing counted it is still worth enabling this way: events may be missed until the click.
+    return (enabled ? total : include.length) === 0 && "There is nothing to recover in this selection.";
+  }
 
   return (
-    <Loaded what="the counts" query={preview}>
-      {({ counts }) => {
-        const total = include.reduce((sum, kind) => sum + counts[kind], 0);
-        const nothing = total === 0 && "There is nothing to recover in this selection.";
-        return (
-          <>
-            <div className="grid gap-2 sm:grid-cols-3">
-              {KINDS.map(({ kind, label, hint }) => (
-                <div key={kind} className="rounded-md border p-3">
-                  <Checkbox
-                    label={`${formatCount(counts[kind])} ${label}`}
-                    hint={hint}
-                    checked={include.includes(kind)}
-                    onChange={(wanted) => choose(kind, wanted)}
-                  />
-                </div>
-              ))}
-            </div>
-            {counts.unavailable > 0 && (
-              <Notice tone="warn">
-                {counted(counts.unavailable, "event")} cannot be sent: the payload is no longer kept.
-              </Notice>
-            )}
-            <Button
-              variant="primary"
-              className="mt-1 w-fit"
-              pending={pending || preview.isPlaceholderData}
-              disabledReason={enabled ? nothing : "Enable the endpoint first."}
-              onClick={() => onRecover({ ...span, include })}
-            >
-              Recover {counted(total, "event")}
-            </Button>
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      <MoreChoices choices={choices} onChange={setChoices} />
+      <Loaded what="the counts" query={preview}>
+        {({ counts }) => {
+          const total = include.reduce((sum, kind) => sum + counts[kind], 0);
+          return (
+            <>
+              <div className="grid gap-2 sm:grid-cols-3">
+                {KINDS.map(({ kind, label, hint }) => (
+                  <div key={kind} className="rounded-md border p-3">
+                    <Checkbox
+                      label={`${formatCount(counts[kind])} ${label}`}
+                      hint={hint}
+                      checked={ticked.includes(kind)}
+                      onChange={(wanted) => choose(kind, wanted)}
+                    />
+                  </div>
+                ))}
+              </div>
+              <OtherCounts counts={counts} unmatched={choices.unmatched && !preview.isPlaceholderData} />
+              <Button
+                variant="primary"
+                className="mt-1 w-fit"
+                pending={pending || counting}
+                disabledReason={whyNot(total)}
+                onClick={() => onRecover({ ...scope, include, enable: !enabled })}
+              >
+                {enabled ? "Recover" : "Enable and recover"} {counted(total, "event")}
+              </Button>
+            </>
+          );
+        }}
+      </Loaded>
+    </>
   );
 }

@@ -4,6 +4,7 @@ import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { Dialog } from "@/components/ui/dialog";
 import { TextLink } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
 import { Step, Steps } from "@/components/ui/steps";
 import type { Finding } from "@/lib/schemas/diagnosis";
 import type { Endpoint } from "@/lib/schemas/endpoint";
@@ -37,13 +38,6 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
   return (
     <Steps>
       <PingStep endpointId={id} />
-      <Step
-        title="Enable the endpoint"
-        description={enabled ? "It is enabled." : "New events start to flow at once."}
-        done={enabled}
-      >
-        {!enabled && <StatusButton endpoint={endpoint} className="w-fit" />}
-      </Step>
       <Step title="Choose what to send" done={Boolean(recovery)}>
         {!recovery && <SpanPicker initialHours={initialHours} onChange={setSpan} />}
         {!recovery && span && (
@@ -60,7 +54,10 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
         title="Watch it catch up"
         description={
           <>
-            Oldest first, giving way to new events. It goes on if you close this, and each result shows in{" "}
+            {endpoint.ordered
+              ? "In the order published, ahead of new events."
+              : "Oldest first, giving way to new events."}{" "}
+            It goes on if you close this, and each result shows in{" "}
             <TextLink href={`/deliveries?webhookId=${id}`}>the history</TextLink>.
           </>
         }
@@ -68,6 +65,11 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
         done={recovery?.status === "done"}
       >
         {recovery && <RecoveryProgress recovery={recovery} />}
+        {recovery?.status === "running" && !enabled && (
+          <Notice tone="warn" action={<StatusButton endpoint={endpoint} size="sm" />}>
+            The recovery waits while the endpoint is disabled.
+          </Notice>
+        )}
       </Step>
     </Steps>
   );
@@ -84,7 +86,7 @@ export function RecoveryDialog({ endpoint, findings, ...dialog }: Props): ReactN
       {...dialog}
       wide
       title="Recover after an outage"
-      description="Sends what this endpoint has not received. Nothing that already arrived is sent again."
+      description="Sends what this endpoint has not received. Nothing that already arrived, or was canceled, is sent."
     >
       <Guide endpoint={endpoint} findings={findings} />
     </Dialog>
