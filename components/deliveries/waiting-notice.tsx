@@ -14,6 +14,14 @@ function explain(waitingOn: WaitingOn, endpointId: string): [title: string, deta
           It goes out once <TextLink href={`/endpoints/${endpointId}`}>the endpoint</TextLink> is enabled.
         </>,
       ];
+    case "recovery":
+      return [
+        "Waiting for a recovery",
+        <>
+          <TextLink href={`/endpoints/${endpointId}`}>This endpoint</TextLink> takes events in order, so it gets none
+          until its recovery has queued the older ones.
+        </>,
+      ];
     case "order":
       return [
         "Waiting for its turn in order",

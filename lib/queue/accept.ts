@@ -29,8 +29,13 @@ export interface EventRow {
 }
 
 export interface Acceptance {
-  /** The tenants whose routes must still be current. */
+  /** The versions that the events were routed by. */
   tenants: readonly { environment: string; name: string; version: number }[];
+  /**
+   * The routes were read after the requests arrived, so later changes came too late for them. Only the enabling of an
+   * endpoint still makes them stale, because its recovery would not wait for these events.
+   */
+  routesAreFresh: boolean;
   /** What the database's clock must read, for the events' times to be true. */
   clock: { from: number; to: number } | null;
   keys: KeyRow[];
@@ -73,17 +78,20 @@ const EVENTS = parameters.table("e", ({ events }) => events, {
   claims: ["text", (e) => e.deliveries.claims.join()],
 });
 const DATA = parameters.one("bytea", ({ events }) => Buffer.concat(events.map((e) => e.event.data)));
+const FRESH = parameters.one("boolean", ({ routesAreFresh }) => routesAreFresh);
 const CLOCK_FROM = parameters.one("float8", ({ clock }) => clock?.from ?? Number.NEGATIVE_INFINITY);
 const CLOCK_TO = parameters.one("float8", ({ clock }) => clock?.to ?? Number.POSITIVE_INFINITY);
 const WAKE = parameters.one("text[]", ({ wake }) => textArray(wake, (id) => id));
 
-// If any tenant's version has moved, or the clock disagrees, nothing is inserted. Otherwise every request is, except
+// If any tenant's routes are stale, or the clock disagrees, nothing is inserted. Otherwise every request is, except
 // those whose idempotency key was already taken. Keys go in sorted so that two processes cannot deadlock. Deliveries
 // draw `seq` in the order given.
 const ACCEPT = `
   WITH stale AS (
     SELECT position::int - 1 AS position FROM ${TENANTS}
-    WHERE version <> coalesce((SELECT version FROM tenant WHERE environment = t.environment AND name = t.name), 0)
+    WHERE coalesce((
+      SELECT CASE WHEN ${FRESH} THEN enabled_version > t.version ELSE version <> t.version END
+      FROM tenant WHERE environment = t.environment AND name = t.name), t.version <> 0)
   ),
   verdict AS (
     SELECT NOT EXISTS (SELECT FROM stale) AND time BETWEEN ${CLOCK_FROM} AND ${CLOCK_TO} AS committed, time
@@ -116,7 +124,7 @@ const ACCEPT = `
 
 export interface Verdict {
   committed: boolean;
-  /** The positions of the tenants whose routes have changed. */
+  /** The positions of the tenants whose routes are stale. */
   stale: number[];
   /** The requests whose key was taken. */
   lost: number[];

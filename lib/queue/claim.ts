@@ -42,6 +42,10 @@ const HEAD = `
   SELECT ctid, payload_size, due_at, claim FROM queued_delivery
   WHERE endpoint_id = lane.endpoint_id AND seq > lane.cutoff_seq ORDER BY seq LIMIT 1`;
 
+/** An ordered lane's head is not settled while a recovery may still queue something older. */
+const NOT_RECOVERING =
+  "(SELECT true FROM recovery WHERE endpoint_id = lane.endpoint_id AND status = 'running') IS NULL";
+
 const LEASE = "($2::bigint[])[array_position($1::text[], endpoint_id)]";
 
 // Leases only rise, so a worker that lost its lane can never take a row from the lane's new holder. An ordered lane
@@ -61,7 +65,7 @@ const CLAIM = `
       SELECT ctid AS row_id, payload_size, row_number() OVER () AS turn FROM (
         ${due("NOT background")} UNION ALL ${due("background")} UNION ALL
         SELECT ctid, payload_size FROM (${HEAD}) head
-        WHERE lane.ordered AND due_at <= now() AND coalesce(claim, 0) < lane.lease
+        WHERE lane.ordered AND due_at <= now() AND coalesce(claim, 0) < lane.lease AND ${NOT_RECOVERING}
       ) candidates LIMIT lane.count
     ) waiting
   ),

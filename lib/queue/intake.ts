@@ -115,16 +115,13 @@ export class Intake {
   private async commitSome(publications: Publication[], verified = 0): Promise<void> {
     const matchings = this.matchSome(publications, verified || publications.length);
     if (matchings.length === 0) return nextTurn();
-    const met = new Set<TenantRoutes>();
-    for (const { publication } of matchings) for (const { routes } of publication.entries) met.add(routes);
-    const tenants = [...met];
-
-    const { committed, stale } = await this.writer.write(matchings, this.findLane, verified ? null : { tenants });
+    const checked = { routesAreFresh: verified > 0, clockIsSet: verified > 0 };
+    const { committed, stale } = await this.writer.write(matchings, this.findLane, checked);
     if (committed) {
       publications.splice(0, matchings.length);
       return;
     }
-    if (stale.length > 0) await this.refresh(stale.map((position) => tenants[position] as TenantRoutes));
+    if (stale.length > 0) await this.refresh(stale);
     return this.commitSome(publications, matchings.length);
   }
 

@@ -77,9 +77,12 @@ export class LargePublishes {
 
     // Nothing is claimed, as room reserved for so long would be missed by other deliveries.
     const noLane = () => undefined;
-    const { committed } = await this.writer.write([matching], noLane, { tenants: [] });
-    if (!committed) await this.writer.write([matching], noLane, null);
-    return true;
+    let outcome = await this.writer.write([matching], noLane, { routesAreFresh: true, clockIsSet: false });
+    if (!outcome.committed && outcome.stale.length === 0) {
+      outcome = await this.writer.write([matching], noLane, { routesAreFresh: true, clockIsSet: true });
+    }
+    if (!outcome.committed) matching.startOver();
+    return outcome.committed;
   }
 }
 

@@ -26,10 +26,21 @@ export interface Publication {
 
 /** Matches a publication's events to endpoints, a step at a time. It stores and reserves nothing. */
 export class Matching {
-  readonly events: { event: NewEvent; groupId: number; tenantVersion: number; endpoints: Route[] }[] = [];
+  readonly events: {
+    event: NewEvent;
+    routes: TenantRoutes;
+    groupId: number;
+    tenantVersion: number;
+    endpoints: Route[];
+  }[] = [];
   deliveryCount = 0;
 
   constructor(readonly publication: Publication) {}
+
+  startOver(): void {
+    this.events.length = 0;
+    this.deliveryCount = 0;
+  }
 
   /** Goes on until it is done, has passed `maxDeliveries` or has taken `maxMs`. It always finishes an event. */
   advance(maxDeliveries: number, maxMs: number): "done" | "too many" | "unfinished" {
@@ -40,6 +51,7 @@ export class Matching {
       const endpoints = [...routes.match(type, new EventData(event.data))];
       this.events.push({
         event,
+        routes,
         groupId: routes.groupIds.get(type) as number,
         tenantVersion: routes.version,
         endpoints,

@@ -3,6 +3,7 @@ import type { PublishedEvent } from "@/lib/schemas/event";
 import type { EventRow, KeyRow } from "./accept";
 import { firstJob, type Job, type LocalLane } from "./job";
 import type { Matching } from "./publication";
+import type { TenantRoutes } from "./router";
 
 export type FindLane = (endpointId: string) => LocalLane | undefined;
 
@@ -10,6 +11,8 @@ export type FindLane = (endpointId: string) => LocalLane | undefined;
 export class PublishGroup {
   readonly keys: KeyRow[] = [];
   readonly events: EventRow[] = [];
+  /** The oldest version of each tenant that an event was routed by. */
+  readonly versions = new Map<TenantRoutes, number>();
   /** What to answer each publication with, if it goes in. */
   readonly replies: PublishedEvent[][] = [];
   /** The endpoints that get a delivery which is not claimed, each with its lane if this process holds it. */
@@ -49,7 +52,8 @@ export class PublishGroup {
 
   private add({ publication: { environment, idempotency }, events }: Matching): void {
     const request = this.replies.length;
-    const reply = events.map(({ event: given, groupId, tenantVersion, endpoints }): PublishedEvent => {
+    const reply = events.map(({ event: given, routes, groupId, tenantVersion, endpoints }): PublishedEvent => {
+      if (!this.versions.has(routes)) this.versions.set(routes, tenantVersion);
       const { type, tenant, reference, data } = given;
       const id = newId("evt");
       const event = { id, type, tenant, data, createdAt: idTime(id) };

@@ -7,15 +7,22 @@ import { untilIdsAreCurrent } from "@/lib/platform/ids";
 import type { WakeSignal } from "@/lib/platform/wake";
 import { Refusal } from "@/lib/schemas/errors";
 import type { PublishedEvent } from "@/lib/schemas/event";
-import { type Acceptance, accept, type Verdict } from "./accept";
+import { accept } from "./accept";
 import type { Matching, Publication, Receipt } from "./publication";
 import { type FindLane, PublishGroup } from "./publish-group";
+import type { TenantRoutes } from "./router";
 
 export interface IntakeParts {
   pool: Pool;
   db: Db;
   wake: WakeSignal;
   log: Logger;
+}
+
+/** What has been put right since the requests arrived, and so need not be checked in full. */
+interface Checked {
+  routesAreFresh: boolean;
+  clockIsSet: boolean;
 }
 
 /** How long after an event's time its statement may begin. It may never begin before. */
@@ -31,26 +38,24 @@ export class PublishWriter {
   constructor(private readonly parts: IntakeParts) {}
 
   /**
-   * With `check`, it stores nothing if those tenants' routes or this process's clock prove wrong. The clock is right
-   * after that, so the caller should read the stale routes and try again with no check, which could starve it.
+   * Stores nothing if some tenants' routes or this process's clock prove wrong. The clock is set after that, and the
+   * caller reads the stale routes. It says so when it tries again, as checking in full every time could starve it.
    */
   async write(
     matchings: readonly Matching[],
     findLane: FindLane,
-    check: Pick<Acceptance, "tenants"> | null,
-  ): Promise<Verdict> {
+    { routesAreFresh, clockIsSet }: Checked,
+  ): Promise<{ committed: boolean; stale: TenantRoutes[] }> {
     const group = new PublishGroup(matchings, findLane);
-    const { keys, events, unclaimed } = group;
+    const { keys, events, unclaimed, versions } = group;
+    const tenants = [...versions].map(([{ environment, name }, version]) => ({ environment, name, version }));
     const latest = Number(events.at(-1)?.event.createdAt);
-    const clock = check && { from: latest, to: latest + this.maxLagMs };
-    let verdict: Verdict;
-    try {
-      const tenants = check?.tenants ?? [];
-      verdict = await accept(this.parts.pool, { tenants, clock, keys, events, wake: [...unclaimed.keys()] });
-    } catch (error) {
+    const clock = clockIsSet ? null : { from: latest, to: latest + this.maxLagMs };
+    const acceptance = { tenants, routesAreFresh, clock, keys, events, wake: [...unclaimed.keys()] };
+    const verdict = await accept(this.parts.pool, acceptance).catch((error) => {
       group.abandon({ maybeCommitted: isDatabaseAway(error) });
       throw error;
-    }
+    });
     this.maxLagMs = MAX_LAG_MS;
     this.reportClock();
 
@@ -59,11 +64,12 @@ export class PublishWriter {
       const lost = new Set(verdict.lost);
       setImmediate(() => this.answer(matchings, group, lost));
       setImmediate(() => group.handOver(lost) && this.parts.wake.send());
-    } else {
-      group.abandon({ maybeCommitted: false });
-      await untilIdsAreCurrent();
+      return { committed: true, stale: [] };
     }
-    return verdict;
+    group.abandon({ maybeCommitted: false });
+    await untilIdsAreCurrent();
+    const stale = new Set(verdict.stale);
+    return { committed: false, stale: [...versions.keys()].filter((_, position) => stale.has(position)) };
   }
 
   /** What a request with the same idempotency key stored, if any did. */

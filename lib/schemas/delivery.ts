@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { causeSchema, type StoredAttempt, timingsSchema } from "./attempt";
 import { eventTypeNameSchema, idSchema, pageQuery, tenantSchema, timeSchema, timestampSchema } from "./common";
-import { payloadFormatSchema } from "./endpoint";
+import { type PayloadFormat, payloadFormatSchema } from "./endpoint";
 
 export const deliveryStatusSchema = z.enum(["pending", "delivering", "succeeded", "failed", "canceled"]);
 export type DeliveryStatus = z.infer<typeof deliveryStatusSchema>;
@@ -65,6 +65,7 @@ export type EndpointDeliveryQuery = z.input<typeof endpointDeliveryQuerySchema>;
 /** Why a pending delivery is not being sent. `worker` means that nothing holds it back but getting a turn. */
 export type WaitingOn =
   | { reason: "paused" }
+  | { reason: "recovery" }
   | { reason: "order"; deliveryId: string }
   | { reason: "retry"; until: string }
   | { reason: "hold"; until: string }
@@ -79,7 +80,13 @@ export type InspectedAttempt = Omit<StoredAttempt, "worker"> & { number: number;
 /** The dashboard's view of a delivery. */
 export interface InspectedDelivery extends Omit<Delivery, "attempts"> {
   attempts: InspectedAttempt[];
-  endpoint: { id: string; url: string; description: string; status: "enabled" | "disabled" | "deleted" };
+  endpoint: {
+    id: string;
+    url: string;
+    description: string;
+    status: "enabled" | "disabled" | "deleted";
+    payloadFormat: PayloadFormat;
+  };
   reference: string | null;
   /** The event's `data` as published, or null once it is no longer kept. */
   dataText: string | null;

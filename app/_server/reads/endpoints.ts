@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { byIdSchema } from "@/lib/schemas/history";
+import { recoveryInputSchema } from "@/lib/schemas/recovery";
 import { listEndpointActivity } from "@/lib/services/audit/list";
 import { diagnoseEndpoint } from "@/lib/services/diagnosis/endpoint";
 import { customerReport } from "@/lib/services/diagnosis/report";
@@ -21,7 +22,12 @@ export const endpointReads = {
   filterPreview: checked(previewFilterSchema, previewFilter),
   latestRecovery: checked(byIdSchema, (ctx, { id }) => latestRecovery(ctx, id)),
   recoveryPreview: checked(
-    byIdSchema.extend({ since: z.string(), until: z.string().nullable() }),
-    (ctx, { id, since, until }) => startRecovery(ctx, id, { since, until, dryRun: true }),
+    byIdSchema.extend({
+      since: z.string(),
+      until: z.string().nullable(),
+      include: recoveryInputSchema.shape.include,
+      eventTypes: recoveryInputSchema.shape.eventTypes,
+    }),
+    (ctx, { id, ...scope }) => startRecovery(ctx, id, { ...scope, dryRun: true }),
   ),
 };

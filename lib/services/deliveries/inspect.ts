@@ -2,7 +2,7 @@ import { Prisma } from "@/lib/db/client";
 import { lastPossibleAttemptAt } from "@/lib/domain/retry";
 import { idTime } from "@/lib/platform/ids";
 import type { InspectedDelivery } from "@/lib/schemas/delivery";
-import type { RetryPolicy } from "@/lib/schemas/endpoint";
+import type { PayloadFormat, RetryPolicy } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import type { Context } from "../context";
 import { readPayloadText } from "../events/find";
@@ -42,6 +42,7 @@ export async function inspectDelivery(ctx: Context, id: string): Promise<Inspect
         url: endpoint.url,
         description: endpoint.description,
         status: endpoint.deletedAt ? "deleted" : (endpoint.status as "enabled" | "disabled"),
+        payloadFormat: endpoint.payloadFormat as PayloadFormat,
       },
       reference: event?.reference ?? null,
       dataText: await readPayloadText(tx, eventId),

@@ -14,6 +14,8 @@ export async function findWaitingOn(
 ): Promise<WaitingOn> {
   if (endpoint.status !== "enabled") return { reason: "paused" };
   if (endpoint.ordered) {
+    if (await tx.recovery.count({ where: { endpointId: endpoint.id, status: "running" } }))
+      return { reason: "recovery" };
     const head = await tx.queuedDelivery.findFirst({
       where: { endpointId: endpoint.id },
       orderBy: { seq: "asc" },

@@ -58,6 +58,9 @@ export async function reviseEndpoint(
     data: { ...data, version, updatedAt: new Date(databaseNow()) },
     include: { health: true },
   });
+  if (data.status === "enabled") {
+    await tx.tenant.updateMany({ where: { environment, name: tenant }, data: { enabledVersion: version } });
+  }
   await recordRevision(tx, actor, revised, changed);
   await wakeLanes(tx, [id]);
   return revised;
