@@ -1,4 +1,5 @@
 import { MAX_NESTING, nestedTooDeeply, parseJson } from "@/lib/domain/json-body";
+import { parseFilterJson } from "@/lib/schemas/filter";
 
 function nestsDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
@@ -10,4 +11,11 @@ export function parseJsonBody(bytes: Buffer): unknown {
   const body = bytes.length === 0 ? {} : parseJson(bytes);
   if (nestsDeeperThan(MAX_NESTING, body)) throw nestedTooDeeply();
   return body;
+}
+
+/** Gives a parsed body's `filter` back the digits that parsing took from it. Other fields take ordinary numbers. */
+export function withExactFilter(body: unknown, bytes: Buffer): unknown {
+  if (typeof body !== "object" || body === null || !("filter" in body)) return body;
+  const { filter } = parseFilterJson(new TextDecoder().decode(bytes)) as typeof body;
+  return { ...body, filter };
 }

@@ -6,12 +6,13 @@ import { z } from "zod";
 import type { KeyCheck } from "@/lib/auth/api-key";
 import { SCOPE_PERMISSIONS } from "@/lib/schemas/actor";
 import { Refusal } from "@/lib/schemas/errors";
+import { toFilterJson } from "@/lib/schemas/filter";
 import { authorize } from "@/lib/services/access";
 import type { Runtime } from "@/lib/services/context";
 import { checkIdempotencyKey } from "@/lib/services/idempotency";
 import { validate } from "@/lib/services/validate";
 import { type Budget, DEFAULT_LIMIT, readBody } from "./body";
-import { parseJsonBody } from "./json";
+import { parseJsonBody, withExactFilter } from "./json";
 import { failureReply, jsonReply } from "./replies";
 import { type Route, takesBody, takesIdempotencyKey } from "./route";
 
@@ -47,7 +48,8 @@ function parseQuery(url: string, route: Route): Record<string, string> {
 function parseBody(bytes: Buffer, route: Route): unknown {
   if (route.raw) return undefined;
   const body = parseJsonBody(bytes);
-  return route.body ? body : validate(nothing, body);
+  if (!route.body) return validate(nothing, body);
+  return route.carriesFilters ? withExactFilter(body, bytes) : body;
 }
 
 /** A route's whole handler, with no middleware around it: check the key, read the request, call the service, reply. */
@@ -60,6 +62,7 @@ export function serve(
   const permissions = route.scopes.flatMap((scope) => SCOPE_PERMISSIONS[scope]);
   const limit = route.raw ?? DEFAULT_LIMIT;
   const hasParameter = route.path.includes("{");
+  const toJson = route.carriesFilters ? toFilterJson : JSON.stringify;
 
   return async (c) => {
     const idempotencyKey = takesIdempotencyKey(route) ? header(c, "idempotency-key") : undefined;
@@ -75,7 +78,7 @@ export function serve(
       const id = (hasParameter && c.req.param("id")) || "";
       const result = await route.handle({ ctx, keys, id, query, body: parseBody(bytes, route), bytes, idempotencyKey });
       if (result instanceof Response) return result;
-      return route.status === 204 ? c.body(null, 204) : jsonReply(route.status, JSON.stringify(result));
+      return route.status === 204 ? c.body(null, 204) : jsonReply(route.status, toJson(result));
     } catch (error) {
       return failureReply(error, runtime.log, route.unavailable?.[idempotencyKey ? "withIdempotencyKey" : "without"]);
     } finally {

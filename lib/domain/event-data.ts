@@ -1,11 +1,16 @@
-/** An event's `data`, for filters. It is parsed at most once, and only if a filter looks at it. */
+import { Field } from "./filter/field";
+import { parseValue } from "./filter/values";
+
+const utf8 = new TextDecoder();
+
+/** An event's `data`, for filters. It is parsed only if one looks at it, and what one finds out serves all the others. */
 export class EventData {
-  private parsed: unknown;
+  private parsed: Field | undefined;
 
   constructor(private readonly bytes: Uint8Array) {}
 
-  get value(): unknown {
-    if (this.parsed === undefined) this.parsed = JSON.parse(new TextDecoder().decode(this.bytes));
+  get root(): Field {
+    this.parsed ??= new Field([parseValue(utf8.decode(this.bytes))]);
     return this.parsed;
   }
 }

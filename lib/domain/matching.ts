@@ -1,23 +1,17 @@
-// The package's main file hides its named exports from Node's module loader.
-import { $and, $eq, $exists, $gt, $gte, $in, $lt, $lte, $ne, $nin, $or, createQueryTester } from "sift/lib/index.js";
 import type { EventData } from "./event-data";
+import { compileQuery, type Test } from "./filter/query";
+import { parseValue } from "./filter/values";
 
 export type RouteOutcome = "not_subscribed" | "filtered_out" | "endpoint_disabled" | "matched";
 
 /** An endpoint, or one of its revisions. */
 export interface Subscription {
   eventTypes: readonly string[];
-  filter: unknown;
+  filter: string | null;
   status: string;
 }
 
-// Naming the operators leaves out `$where` and `$regex`, which would run a user's code or pattern.
-const operations = { $and, $eq, $exists, $gt, $gte, $in, $lt, $lte, $ne, $nin, $or };
-
 const SEPARATORS = ".:/";
-
-type Test = (data: unknown) => boolean;
-const compiled = new WeakMap<object, Test>();
 
 /** Every pattern that matches this type: itself, `*`, and each of its prefixes, such as `invoice.*`. */
 export function patternsMatching(type: string): string[] {
@@ -32,11 +26,14 @@ export function matchesType(patterns: readonly string[], type: string): boolean 
   return patternsMatching(type).some((pattern) => patterns.includes(pattern));
 }
 
-export function compileFilter(filter: unknown): (data: EventData) => boolean {
-  if (typeof filter !== "object" || filter === null) return () => true;
-  const test = compiled.get(filter) ?? createQueryTester(filter, { operations });
-  compiled.set(filter, test);
-  return (data) => test(data.value);
+/** Takes a filter as a row has it: JSON text, or null for none. The work is done at the first call, so keep the result. */
+export function compileFilter(filter: string | null): (data: EventData) => boolean {
+  if (filter === null) return () => true;
+  let test: Test | undefined;
+  return (data) => {
+    test ??= compileQuery(parseValue(filter));
+    return test(data.root);
+  };
 }
 
 /** The first reason why an event does not reach an endpoint, or `matched`. `data` is called only for a filter. */

@@ -6,7 +6,8 @@ export interface Route {
   id: string;
   enabled: boolean;
   eventTypes: string[];
-  filter: unknown;
+  /** JSON text, which keeps the digits of long numbers. */
+  filter: string | null;
   payloadFormat: PayloadFormat;
 }
 
@@ -14,7 +15,7 @@ const READ_ROUTES = `
   SELECT
     (SELECT version FROM tenant WHERE environment = known.environment AND name = known.name) AS version,
     (SELECT json_agg(route) FROM (
-      SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes", filter,
+      SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes", filter::text,
         payload_format AS "payloadFormat"
       FROM endpoint WHERE environment = known.environment AND tenant = known.name AND version > known.version
     ) route) AS routes

@@ -8,13 +8,17 @@ import { registerTypes } from "./register-types";
 /** Counted in endpoints. A tenant itself weighs about as much as ten. */
 const CACHE_SIZE = 1_000_000;
 
+interface CompiledRoute extends Route {
+  passes: ((data: EventData) => boolean) | null;
+}
+
 /** A tenant's enabled endpoints as they were at one version. */
 export class TenantRoutes {
   version = -1;
   /** The event group of each type that this process has seen the tenant publish. */
   readonly groupIds = new Map<string, number>();
-  private readonly byId = new Map<string, Route>();
-  private readonly byPattern = new Map<string, Set<Route>>();
+  private readonly byId = new Map<string, CompiledRoute>();
+  private readonly byPattern = new Map<string, Set<CompiledRoute>>();
 
   constructor(
     readonly environment: string,
@@ -30,9 +34,10 @@ export class TenantRoutes {
     if (old) for (const pattern of old.eventTypes) this.byPattern.get(pattern)?.delete(old);
     this.byId.delete(route.id);
     if (!route.enabled) return;
-    this.byId.set(route.id, route);
+    const compiled = { ...route, passes: route.filter === null ? null : compileFilter(route.filter) };
+    this.byId.set(route.id, compiled);
     for (const pattern of route.eventTypes) {
-      this.byPattern.set(pattern, (this.byPattern.get(pattern) ?? new Set<Route>()).add(route));
+      this.byPattern.set(pattern, (this.byPattern.get(pattern) ?? new Set<CompiledRoute>()).add(compiled));
     }
   }
 
@@ -40,7 +45,7 @@ export class TenantRoutes {
     const matched = new Set<Route>();
     for (const pattern of patternsMatching(type)) {
       for (const route of this.byPattern.get(pattern) ?? []) {
-        if (route.filter === null || compileFilter(route.filter)(data)) matched.add(route);
+        if (route.passes === null || route.passes(data)) matched.add(route);
       }
     }
     return matched;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { EventData } from "@/lib/domain/event-data";
 import { compileFilter } from "@/lib/domain/matching";
-import { filterSchema } from "./filter";
+import { filterSchema, toFilterJson } from "./filter";
 
 const dataOf = (value: unknown) => new EventData(Buffer.from(JSON.stringify(value)));
 
@@ -14,8 +14,9 @@ test.each([
   { b: { c: 2 } },
   { $or: [{ a: { $in: [1, { b: 2 }] } }, { a: { $gt: "x", $lte: 5 } }] },
   nested(7),
+  { constructor: null, a: { $lt: { $numberDecimal: "1e400" } } },
 ])("accepts %j, which the matcher can run", (filter) => {
-  expect(compileFilter(filterSchema.parse(filter))(dataOf({ a: 1, b: { c: 2 } }))).toBe(true);
+  expect(compileFilter(toFilterJson(filterSchema.parse(filter)))(dataOf({ a: 1, b: { c: 2 } }))).toBe(true);
 });
 
 test.each([
@@ -32,8 +33,14 @@ test.each([
   [{ a: { $or: [{ b: 1 }] } }, "whole queries"],
   [{ $and: [] }, "one or more"],
   [{ "\0": 1 }, "NUL"],
-  [JSON.parse('{"a":1e999}'), "too large"],
-  [JSON.parse('{"account":{"$in":[1,9007199254740993]}}'), "too large to keep its digits"],
+  [JSON.parse('{"a":1e999}'), "past 2^53"],
+  [JSON.parse('{"account":{"$in":[1,9007199254740993]}}'), "may have lost digits"],
+  [{ a: { $numberDecimal: "1,2" } }, "a JSON number in quotes"],
+  [{ a: { $numberDecimal: 1 } }, "a JSON number in quotes"],
+  [{ a: { $numberDecimal: "1", $gt: 0 } }, "uses $numberDecimal"],
+  [{ $numberDecimal: "1" }, "query object"],
+  [{ a: { $numberDecimal: "9".repeat(20_000) } }, "at most 16384"],
+  [{ a: 1n }, "JSON"],
   [JSON.parse('{"__proto__":1}'), "__proto__"],
   [nested(8), "16 levels"],
   [{ a: "x".repeat(20_000) }, "at most 16384"],
@@ -56,7 +63,7 @@ test("no accepted filter can make a publish throw, whatever the data", () => {
   const filter = fc.dictionary(name, value, { minKeys: 1, maxKeys: 2, noNullPrototype: true });
   const property = fc.property(filter, value, (given, data) => {
     fc.pre(filterSchema.safeParse(given).success);
-    expect(typeof compileFilter(given)(dataOf(data))).toBe("boolean");
+    expect(typeof compileFilter(toFilterJson(given))(dataOf(data))).toBe("boolean");
   });
   fc.assert(property, { seed: 3, numRuns: 2000 });
 });

@@ -34,6 +34,7 @@ export const endpointRoutes: Route[] = [
     status: 201,
     result: createdEndpointSchema,
     errors: ["external_id_taken", "destination_blocked"],
+    carriesFilters: true,
     handle: ({ ctx, body, idempotencyKey }) => createEndpoint(ctx, body, idempotencyKey),
   }),
   route({
@@ -45,6 +46,7 @@ export const endpointRoutes: Route[] = [
     query: listEndpointsSchema,
     status: 200,
     result: pageOf(endpointSchema),
+    carriesFilters: true,
     handle: ({ ctx, query }) => listEndpoints(ctx, query),
   }),
   route({
@@ -56,6 +58,7 @@ export const endpointRoutes: Route[] = [
     status: 200,
     result: endpointSchema,
     errors: ["webhook_not_found"],
+    carriesFilters: true,
     handle: ({ ctx, id }) => getEndpoint(ctx, id),
   }),
   route({
@@ -69,6 +72,7 @@ export const endpointRoutes: Route[] = [
     status: 200,
     result: endpointSchema,
     errors: ["webhook_not_found", "external_id_taken", "destination_blocked"],
+    carriesFilters: true,
     handle: ({ ctx, id, body }) => updateEndpoint(ctx, id, body),
   }),
   route({

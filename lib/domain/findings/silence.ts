@@ -1,5 +1,7 @@
 import { distance } from "fastest-levenshtein";
+import { findMismatches } from "@/lib/domain/filter/mismatches";
 import type { Finding } from "@/lib/schemas/diagnosis";
+import type { EventData } from "../event-data";
 import { matchesType, patternsMatching } from "../matching";
 import { listed, utcMinute } from "../wording";
 import { countedUpToLimit, finding } from "./finding";
@@ -10,7 +12,9 @@ export interface SilenceFacts {
   tenant: string;
   environment: string;
   eventTypes: string[];
-  filter: unknown;
+  filter: string | null;
+  /** The data of the latest event of its types, if it has a filter and that data is still kept. */
+  sample: EventData | null;
   /** Every type that the tenant has ever published. */
   knownTypes: string[];
   /** The events that passed it by: those of its types if there were any, and otherwise all of the tenant's. */
@@ -24,7 +28,7 @@ const MOST_PATTERNS_COMPARED = 50;
 
 /** Why nothing is being delivered. */
 export function silenceFinding(facts: SilenceFacts): Finding | null {
-  const { since, eventTypes, filter, passed } = facts;
+  const { since, eventTypes, filter, passed, sample } = facts;
   if (!passed) return noEvents(facts);
   const published = `Since ${utcMinute(since)} the tenant has published ${countedUpToLimit(passed.count, "event")}: ${listed(passed.types)}.`;
   const shared = { count: passed.count, first: since, last: passed.lastAt };
@@ -47,7 +51,11 @@ export function silenceFinding(facts: SilenceFacts): Finding | null {
     ...shared,
     cause: "filtered_out",
     title: "The endpoint's filter lets no event through",
-    evidence: [published, `They are of its types, but none matched the filter ${JSON.stringify(filter)}.`],
+    evidence: [
+      ...(sample ? findMismatches(filter, sample) : []),
+      published,
+      `They are of its types, but none matched the filter ${filter}.`,
+    ],
     fix: "Compare the filter with a recent event's data. Paths start inside data, and a number never equals a string.",
   });
 }

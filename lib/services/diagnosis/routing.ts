@@ -35,7 +35,7 @@ export async function explainRouting(
       WHERE environment = ${event.environment} AND tenant = ${event.tenant} AND id < ${cursor} ORDER BY id DESC
     ) e
     LEFT JOIN LATERAL (
-      SELECT event_types AS "eventTypes", filter, status FROM endpoint_revision
+      SELECT event_types AS "eventTypes", filter::text, status FROM endpoint_revision
       WHERE endpoint_id = e.id AND version <= ${event.tenantVersion} ORDER BY version DESC LIMIT 1
     ) r ON true
     WHERE e.deleted_at IS NULL OR r.status <> 'deleted'

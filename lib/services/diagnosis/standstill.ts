@@ -1,4 +1,5 @@
 import type { Db, EndpointRevision } from "@/lib/db/client";
+import { EventData } from "@/lib/domain/event-data";
 import { COUNT_LIMIT } from "@/lib/domain/findings/finding";
 import { silenceFinding } from "@/lib/domain/findings/silence";
 import { blockedByOrder, endpointDisabled } from "@/lib/domain/findings/stoppages";
@@ -8,6 +9,7 @@ import type { StoredAttempt } from "@/lib/schemas/attempt";
 import type { Finding } from "@/lib/schemas/diagnosis";
 import type { Context } from "../context";
 import type { EndpointRow } from "../endpoints/find";
+import { readPayloadText } from "../events/find";
 import { firstDeliveries } from "./first-deliveries";
 import { namedFor } from "./named-for";
 import { countEvents, publishedTypes } from "./published";
@@ -74,6 +76,7 @@ async function silent(db: Db, endpoint: EndpointRow, windowStart: Date): Promise
     count: await countEvents(db, passing, since, change.version),
     lastAt: idTime(latest),
   };
+  const sample = endpoint.filter && subscribed[0] && (await readPayloadText(db, subscribed[0].latestEventId));
   // Only types that someone wrote a note for: the others may be another tenant's business.
   const notes = await db.eventType.findMany({
     where: { environment, firesWhen: { not: null } },
@@ -86,6 +89,7 @@ async function silent(db: Db, endpoint: EndpointRow, windowStart: Date): Promise
     since,
     knownTypes: types.map(({ type }) => type),
     passed: passed || null,
+    sample: sample ? new EventData(Buffer.from(sample)) : null,
     notes,
   });
 }

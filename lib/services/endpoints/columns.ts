@@ -1,7 +1,6 @@
-import { Prisma } from "@/lib/db/client";
 import { maskUrl } from "@/lib/domain/masking";
 import type { Cipher } from "@/lib/platform/cipher";
-import type { Filter } from "@/lib/schemas/endpoint";
+import { type Filter, parseFilterJson, toFilterJson } from "@/lib/schemas/filter";
 
 export function urlColumns(cipher: Cipher, url: string): { url: string; sealedUrl: string } {
   return { url: maskUrl(url), sealedUrl: cipher.seal(url) };
@@ -11,6 +10,10 @@ export function sealHeaders(cipher: Cipher, headers: Record<string, string>): st
   return cipher.seal(JSON.stringify(headers));
 }
 
-export function filterColumn(filter: Filter | null): Prisma.InputJsonObject | typeof Prisma.DbNull {
-  return (filter as Prisma.InputJsonObject | null) ?? Prisma.DbNull;
+export function filterColumn(filter: Filter | null): string | null {
+  return filter && toFilterJson(filter);
+}
+
+export function storedFilter({ filter }: { filter: string | null }): Filter | null {
+  return filter === null ? null : (parseFilterJson(filter) as Filter);
 }

@@ -1,6 +1,7 @@
 import { maskHeaders } from "@/lib/domain/masking";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Endpoint } from "@/lib/schemas/endpoint";
+import { storedFilter } from "./columns";
 import type { EndpointRow } from "./find";
 import { openHeaders } from "./target";
 
@@ -13,7 +14,7 @@ export function presentEndpoint(cipher: Cipher, row: EndpointRow): Endpoint {
     tenant: row.tenant,
     description: row.description,
     eventTypes: row.eventTypes,
-    filter: row.filter as Endpoint["filter"],
+    filter: storedFilter(row),
     headers: maskHeaders(openHeaders(cipher, row)),
     payloadFormat: row.payloadFormat as Endpoint["payloadFormat"],
     retryPolicy: row.retryPolicy as Endpoint["retryPolicy"],

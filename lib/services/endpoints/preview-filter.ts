@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { EventData } from "@/lib/domain/event-data";
+import { findMismatches } from "@/lib/domain/filter/mismatches";
 import { compileFilter, matchesType } from "@/lib/domain/matching";
 import { idTime } from "@/lib/platform/ids";
 import { createEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize, writableTenant } from "../access";
 import type { Context } from "../context";
 import { validate } from "../validate";
+import { filterColumn } from "./columns";
 
 const SAMPLE_SIZE = 20;
 const EXCERPT_LENGTH = 300;
@@ -20,6 +22,8 @@ export interface PreviewedEvent {
   /** The start of its data. */
   excerpt: string;
   matches: boolean;
+  /** Where the filter takes one of its numbers for a string, or the reverse. */
+  mismatches: string[];
 }
 
 /** Tries a filter on the tenant's latest events of the given types, newest first. */
@@ -45,11 +49,14 @@ export async function previewFilter(
     orderBy: { id: "desc" },
   });
 
-  const passes = compileFilter(query.filter);
+  const json = filterColumn(query.filter);
+  const passes = compileFilter(json);
   return events.flatMap(({ id, type, data }) => {
     if (!data) return [];
     const text = new TextDecoder().decode(data);
     const excerpt = text.slice(0, EXCERPT_LENGTH).toWellFormed();
-    return { id, type, createdAt: idTime(id).toISOString(), excerpt, matches: passes(new EventData(data)) };
+    const payload = new EventData(data);
+    const mismatches = json === null ? [] : findMismatches(json, payload);
+    return { id, type, createdAt: idTime(id).toISOString(), excerpt, matches: passes(payload), mismatches };
   });
 }
