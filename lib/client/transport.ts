@@ -1,4 +1,5 @@
 import { HookwellError } from "./error";
+import { withLongNumbers, wrapLongNumbers } from "./filters";
 
 export interface HookwellOptions {
   apiKey: string;
@@ -26,6 +27,8 @@ const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 60_000;
 /** What a proxy in front of Hookwell answers while it is busy or restarting. */
 const PASSING_STATUSES = [429, 502, 503, 504];
+/** Where requests and replies have filters. */
+const ENDPOINTS_PATH = /^\/v1\/webhooks(\/[^/]+)?$/;
 
 function retryAfterMs(header: string | null): number | undefined {
   if (header === null) return undefined;
@@ -68,7 +71,7 @@ export class Transport {
   }
 
   async send<Result>(request: ApiRequest): Promise<Result> {
-    const body = JSON.stringify(request.body);
+    const body = JSON.stringify(ENDPOINTS_PATH.test(request.path) ? withLongNumbers(request.body) : request.body);
     for (let retries = 0; ; retries++) {
       const outcome = await this.#try(request, body);
       if (!(outcome instanceof HookwellError)) return outcome.result as Result;
@@ -109,7 +112,8 @@ export class Transport {
       return new HookwellError({ code: "connection_failed", message, retryable: true, idempotencyKey, cause });
     }
     if (response.status === 204) return { result: undefined };
-    const result = response.ok ? (request.text ? text : parseJson(text)) : undefined;
+    const json = ENDPOINTS_PATH.test(request.path) ? wrapLongNumbers(text) : text;
+    const result = response.ok ? (request.text ? text : parseJson(json)) : undefined;
     return result === undefined ? replyError(response, text, idempotencyKey) : { result };
   }
 }
