@@ -102,6 +102,35 @@ test("an edit keeps hidden values and others' changes", async ({ pageAs, api, te
   ]);
 });
 
+test("a filter keeps a 64-bit id, and the preview points out one in quotes", async ({
+  pageAs,
+  api,
+  tenant,
+  receiver,
+}) => {
+  const [shop, neighbour] = ["820982911946154508", "820982911946154509"];
+  const { id } = await addEndpoint(api, { url: (await receiver()).url, tenant, filter: { shop } });
+  for (const digits of [shop, neighbour]) {
+    await api("POST", "/v1/events", `{"tenant":"${tenant}","type":"order.paid","data":{"shop":${digits}}}`);
+  }
+
+  const page = await pageAs("operator");
+  await page.goto(`/endpoints/${id}/edit`);
+  const hint = page.getByText("but the data has a number there");
+  await expect(hint).toBeVisible();
+  await expectAccessible(page);
+  await page.getByLabel("Payload filter").fill(`{"shop": ${shop}, "constructor": null}`);
+  await expect(page.getByText("1 of 2 recent events would be sent")).toBeVisible();
+  await expect(hint).toBeHidden();
+  await page.getByRole("button", { name: "Save changes" }).click();
+
+  const saved = `{"shop":${shop},"constructor":null}`;
+  await expect(page.getByRole("region", { name: "What is sent" })).toContainText(saved);
+  expect((await api("GET", `/v1/webhooks/${id}`)).text).toContain(saved);
+  await page.goto(`/endpoints/${id}/edit`);
+  await expect(page.getByLabel("Payload filter")).toHaveValue(new RegExp(`"shop": ${shop},`));
+});
+
 test("deleting asks first", async ({ pageAs, api, tenant, receiver }) => {
   const { id } = await addEndpoint(api, { url: (await receiver()).url, tenant });
   const page = await pageAs("operator");

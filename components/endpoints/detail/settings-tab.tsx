@@ -15,6 +15,7 @@ import { useNavigate } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { counted } from "@/lib/domain/wording";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
+import { toFilterJson } from "@/lib/schemas/filter";
 import { endpointName } from "../name";
 import { PAYLOAD_FORMATS } from "../payload-formats";
 import { RetrySchedule } from "../retry-schedule";
@@ -97,7 +98,7 @@ export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactN
           </Fact>
           {endpoint.allowHttp && <Fact label="Plain HTTP">Allowed to a public address</Fact>}
           <Fact label="Event types">{eventTypes.includes("*") ? "All" : <Names names={eventTypes} />}</Fact>
-          <Fact label="Payload filter">{filter ? <Code>{JSON.stringify(filter)}</Code> : "None"}</Fact>
+          <Fact label="Payload filter">{filter ? <Code>{toFilterJson(filter)}</Code> : "None"}</Fact>
           <Fact label="Payload format">{PAYLOAD_FORMATS[endpoint.payloadFormat].label}</Fact>
           <Fact label="Custom headers">
             <Names names={Object.keys(endpoint.headers)} />

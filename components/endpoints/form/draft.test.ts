@@ -38,6 +38,14 @@ test("only what was edited is sent, and a cleared limit becomes null", () => {
   expect(changesBetween(before, after)).toEqual({ rateLimitPerSecond: null, autoDisableAfter: null, filter: null });
 });
 
+test("a filter's long numbers are shown as digits, and a change to the last one is sent", () => {
+  const before = toDraft({ url, filter: { id: { $numberDecimal: "820982911946154508" } } });
+  expect(before.filter).toBe('{\n  "id": 820982911946154508\n}');
+  const after = { ...before, filter: '{"id": 820982911946154509}' };
+  expect(findFaults(after)).toEqual({});
+  expect(changesBetween(before, after)).toEqual({ filter: { id: { $numberDecimal: "820982911946154509" } } });
+});
+
 const header = (name: string, key = 0) => ({ key, name, value: "x" });
 
 test.each<[Partial<Draft>, string, string]>([

@@ -1,3 +1,4 @@
+import { indentJson } from "@/lib/domain/json-text";
 import {
   type CreateEndpointInput,
   createEndpointSchema,
@@ -6,6 +7,7 @@ import {
   type RetryPolicy,
   type UpdateEndpointInput,
 } from "@/lib/schemas/endpoint";
+import { parseFilterJson, toFilterJson } from "@/lib/schemas/filter";
 import { formatDelays, parseDelays } from "./delays";
 
 /** The form's fields as they are typed. */
@@ -55,7 +57,7 @@ export function toDraft(endpoint: Partial<Endpoint> & { autoDisableChosen?: bool
     tenant: from.tenant ?? "",
     externalId: from.externalId ?? "",
     eventTypes: from.eventTypes.join(", "),
-    filter: from.filter && JSON.stringify(from.filter, null, 2),
+    filter: from.filter && indentJson(toFilterJson(from.filter)),
     secret: "",
     headers: Object.entries(from.headers).map(([name, value], key) => ({ key, name, value })),
     payloadFormat: from.payloadFormat,
@@ -81,7 +83,7 @@ export function policyOf(draft: Draft): RetryPolicy {
 /** Text that is not JSON is passed on as text, which the schema refuses with an example of a filter. */
 function parseFilter(text: string): CreateEndpointInput["filter"] {
   try {
-    return JSON.parse(text);
+    return parseFilterJson(text) as CreateEndpointInput["filter"];
   } catch {
     return text as never;
   }

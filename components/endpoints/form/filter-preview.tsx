@@ -8,6 +8,17 @@ import { Time } from "@/components/ui/time";
 import { counted } from "@/lib/domain/wording";
 import { type Draft, findFaults, toInput } from "./draft";
 
+function Mismatches({ sentences }: { sentences: string[] }): ReactNode {
+  if (sentences.length === 0) return null;
+  return (
+    <Notice tone="warn" title="A number never equals a string" className="rounded-none border-b">
+      {[...new Set(sentences)].map((sentence) => (
+        <p key={sentence}>{sentence}</p>
+      ))}
+    </Notice>
+  );
+}
+
 export function FilterPreview({ draft }: { draft: Draft }): ReactNode {
   const { tenant, eventTypes, filter } = toInput(draft);
   const faults = findFaults(draft);
@@ -24,6 +35,7 @@ export function FilterPreview({ draft }: { draft: Draft }): ReactNode {
             <p role="status" className="border-b bg-canvas px-3 py-2 font-medium">
               {events.filter(({ matches }) => matches).length} of {counted(events.length, "recent event")} would be sent
             </p>
+            <Mismatches sentences={events.flatMap(({ mismatches }) => mismatches)} />
             {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it. */}
             <ul tabIndex={0} aria-label="Recent events" className="max-h-64 divide-y overflow-y-auto -outline-offset-2">
               {events.map(({ id, type, createdAt, excerpt, matches }) => (
