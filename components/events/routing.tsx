@@ -39,7 +39,7 @@ function reason({ outcome, atTheTime }: RoutingRow, type: string): ReactNode {
     case "filtered_out":
       return (
         <>
-          The payload did not pass its filter, <Code>{JSON.stringify(atTheTime?.filter)}</Code>.
+          The payload did not pass its filter, <Code>{atTheTime?.filter}</Code>.
         </>
       );
     case "endpoint_disabled":

@@ -11,6 +11,9 @@ const WASM = "node_modules/@prisma/schema-engine-wasm/schema_engine_bg.wasm";
 const [NAME_ARRAY, TEXT_ARRAY] = [1003, 1009];
 /** The engine reads the catalogue, two of whose types Prisma's adapter does not know. */
 const KNOWN_TYPE: Record<number, number> = { [types.builtins.CHAR]: types.builtins.TEXT, [NAME_ARRAY]: TEXT_ARRAY };
+/** The schema declares these `json` columns as text, for which Prisma has no other notation. */
+const FILTERS_AS_TEXT =
+  "ALTER TABLE endpoint ALTER filter TYPE text; ALTER TABLE endpoint_revision ALTER filter TYPE text";
 
 function cataloguePool(connectionString: string): Pool {
   const pool = new Pool({ connectionString }).on("error", () => {});
@@ -32,7 +35,7 @@ async function drift(change = "SELECT 1"): Promise<string | null> {
   onTestFinished(database.drop);
   const pool = cataloguePool(database.url);
   onTestFinished(() => pool.end());
-  await withConnection(database.url, (client) => client.query(change));
+  await withConnection(database.url, (client) => client.query(`${FILTERS_AS_TEXT}; ${change}`));
 
   const names = (await readdir("prisma")).filter((name) => name.endsWith(".prisma"));
   const files = await Promise.all(

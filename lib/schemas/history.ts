@@ -54,7 +54,7 @@ export interface RoutingRow extends RoutingEntry {
   /** The endpoint now. */
   status: "enabled" | "disabled" | "deleted";
   /** The endpoint when the event was published, if it existed. */
-  atTheTime: { eventTypes: string[]; filter: unknown; disabledReason: string | null } | null;
+  atTheTime: { eventTypes: string[]; filter: string | null; disabledReason: string | null } | null;
   /** The newest delivery of the event to it, which may be a replay or a resend. */
   latest: DeliveryRow | null;
 }

@@ -7,7 +7,7 @@ import { Refusal } from "@/lib/schemas/errors";
 import type { Context } from "../context";
 import { validate } from "../validate";
 import type { Destination } from "./checks";
-import { filterColumn, sealHeaders, urlColumns } from "./columns";
+import { filterColumn, sealHeaders, storedFilter, urlColumns } from "./columns";
 import type { EndpointRow } from "./find";
 import { openHeaders } from "./target";
 
@@ -57,7 +57,7 @@ export function planUpdate(
   }
 
   // Filling in masks can push a URL or the headers past their limits.
-  const changes = validate(updateEndpointSchema, differences(stored, given));
+  const changes = validate(updateEndpointSchema, differences({ ...stored, filter: storedFilter(row) }, given));
   const { url, headers, filter, status, tenant, ...plain } = changes;
   if (tenant) throw new Refusal("invalid_request", "tenant cannot change. Create an endpoint in the other tenant.");
 

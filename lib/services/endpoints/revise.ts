@@ -1,4 +1,4 @@
-import { type Endpoint, Prisma, type Tx } from "@/lib/db/client";
+import type { Endpoint, Prisma, Tx } from "@/lib/db/client";
 import { databaseNow } from "@/lib/platform/clock";
 import { wakeLanes } from "@/lib/queue/wake-lanes";
 import type { Actor } from "@/lib/schemas/actor";
@@ -33,7 +33,7 @@ export async function recordRevision(tx: Tx, actor: Actor, endpoint: Endpoint, c
       actorLabel: actor.label,
       url,
       eventTypes,
-      filter: endpoint.filter ?? Prisma.DbNull,
+      filter: endpoint.filter,
       status: endpoint.deletedAt ? "deleted" : endpoint.status,
       disabledReason,
       // Recovery compares it with the times of events. Prisma's default would be this machine's clock.

@@ -17,7 +17,7 @@ export async function listRoutingRows(
     listDeliveryRows(ctx, { eventId: id, limit: 100 }),
     ctx.runtime.db.$queryRaw<Setup[]>`
       SELECT id AS "webhookId", url, CASE WHEN deleted_at IS NULL THEN status ELSE 'deleted' END AS status,
-        (SELECT json_build_object('eventTypes', event_types, 'filter', filter, 'disabledReason', disabled_reason)
+        (SELECT json_build_object('eventTypes', event_types, 'filter', filter::text, 'disabledReason', disabled_reason)
          FROM endpoint_revision
          WHERE endpoint_id = endpoint.id AND version <= (SELECT tenant_version FROM event WHERE id = ${id})
          ORDER BY version DESC LIMIT 1) AS "atTheTime"
