@@ -7,6 +7,7 @@ import { createApi } from "@/lib/api/app";
 import { completeSettings, readConfiguration, type Settings } from "@/lib/platform/settings";
 import { type Actor, systemActor } from "@/lib/schemas/actor";
 import type { Context, Runtime } from "@/lib/services/context";
+import { storeSettings } from "@/lib/services/installation/store";
 import { createRuntime, type RuntimeOptions } from "@/lib/services/runtime";
 import { runUntilIdle, startWorker } from "@/lib/worker/worker";
 import { apiCaller, type CallApi } from "./api";
@@ -54,6 +55,7 @@ export async function startInstance(options: InstanceOptions = {}): Promise<Inst
     { ...completeSettings(configuration, { databaseUrl: database.url, secret: SECRET }), ...options.settings },
     { resolve: options.resolve ?? knowsNoName },
   );
+  await storeSettings(runtime.pool, runtime.settings);
   server.on("request", getRequestListener(createApi(runtime).fetch));
   const worker = options.dispatch ? startWorker(runtime, "serve") : null;
   const url = `http://127.0.0.1:${port}`;

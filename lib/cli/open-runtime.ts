@@ -1,27 +1,37 @@
+import { withConnection } from "@/lib/db/connection";
 import { OperatorError } from "@/lib/platform/operator-error";
 import { type Configuration, completeSettings } from "@/lib/platform/settings";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
 import type { Context, Runtime } from "@/lib/services/context";
+import { storeSettings } from "@/lib/services/installation/store";
 import { createRuntime } from "@/lib/services/runtime";
 import { prepareDatabase, reachDatabase } from "./database";
 
 /**
  * A runtime on a migrated database. Closing it also stops an embedded database that it started.
  * A short command may borrow a running server's embedded database; a second server may not, as it would lose it.
+ * Only a server's settings become the installation's.
  */
-export async function openRuntime(configuration: Configuration, { mayBorrow = false } = {}): Promise<Runtime> {
+export async function openRuntime(
+  configuration: Configuration,
+  role: "server" | "worker" | "command" = "server",
+): Promise<Runtime> {
   const database = await reachDatabase(configuration);
-  if (database.borrowed && !mayBorrow) {
+  if (database.borrowed && role !== "command") {
     throw new OperatorError(
       `Another Hookwell is already running on ${configuration.dataDir}. ` +
         "Stop it, or give this one its own folder with HOOKWELL_DATA_DIR.",
     );
   }
-  await prepareDatabase(database).catch(async (error) => {
+  const settings = completeSettings(configuration, database);
+  try {
+    await prepareDatabase(database);
+    if (role === "server") await withConnection(settings.databaseUrl, (client) => storeSettings(client, settings));
+  } catch (error) {
     await database.stop();
     throw error;
-  });
-  const runtime = createRuntime(completeSettings(configuration, database));
+  }
+  const runtime = createRuntime(settings);
   return { ...runtime, close: () => runtime.close().finally(database.stop) };
 }
 
@@ -31,6 +41,6 @@ export async function asOperator<T>(
   environment: Environment,
   work: (ctx: Context) => Promise<T>,
 ): Promise<T> {
-  const runtime = await openRuntime(configuration, { mayBorrow: true });
+  const runtime = await openRuntime(configuration, "command");
   return work({ runtime, actor: systemActor(environment, "Command line") }).finally(runtime.close);
 }

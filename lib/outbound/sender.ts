@@ -19,6 +19,8 @@ export interface Sender {
   send(target: Target, message: Message): Promise<Outcome>;
   /** Why a URL may not be saved, or null if it may. */
   checkDestination(destination: Destination): Promise<string | null>;
+  /** Another sender, which resolves names as this one does and shares no connection with it. */
+  withRules(rules: Omit<SenderOptions, "resolve">): Sender;
   close(): Promise<void>;
 }
 
@@ -52,6 +54,7 @@ export function createSender({ allowNetworks, resolve = createResolver(), ca }: 
       const block = await blockOn(routeTo(destination, networks));
       return block && REFUSALS[block][destination.setByTenant ? "tenant" : "operator"];
     },
+    withRules: (rules) => createSender({ ...rules, resolve }),
     close: async () => transport.connections.close(),
   };
 }

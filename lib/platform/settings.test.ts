@@ -14,8 +14,8 @@ describe("settings", () => {
       allowNetworks: [],
       trustedProxies: [],
       dispatch: true,
-      retentionDays: 30,
-      payloadRetentionDays: 30,
+      retentionDays: null,
+      payloadRetentionDays: null,
     });
   });
 
@@ -28,7 +28,7 @@ describe("settings", () => {
     expect(configuration).toMatchObject({
       allowNetworks: ["10.0.0.0/8", "::1/128"],
       retentionDays: 0.5,
-      payloadRetentionDays: 0.5,
+      payloadRetentionDays: null,
       publicUrl: "https://hooks.example.com",
     });
   });

@@ -16,8 +16,9 @@ export interface Settings {
   /** An origin, with no slash at the end. */
   publicUrl: string;
   trustedProxies: string[];
-  retentionDays: number;
-  payloadRetentionDays: number;
+  /** What a server is to store, or null to leave what is stored. Only the stored retention takes effect. */
+  retentionDays: number | null;
+  payloadRetentionDays: number | null;
   logLevel: (typeof LOG_LEVELS)[number];
 }
 
@@ -85,7 +86,7 @@ const variables = z.object({
     .optional(),
   HOOKWELL_PUBLIC_URL: origin.optional(),
   HOOKWELL_TRUSTED_PROXIES: networks.default([]),
-  HOOKWELL_RETENTION_DAYS: days.default(30),
+  HOOKWELL_RETENTION_DAYS: days.optional(),
   HOOKWELL_PAYLOAD_RETENTION_DAYS: days.optional(),
   HOOKWELL_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
 });
@@ -111,8 +112,8 @@ export function readConfiguration(env: Record<string, string | undefined>): Conf
     cronSecret: data.CRON_SECRET ?? null,
     publicUrl: data.HOOKWELL_PUBLIC_URL ?? null,
     trustedProxies: data.HOOKWELL_TRUSTED_PROXIES,
-    retentionDays: data.HOOKWELL_RETENTION_DAYS,
-    payloadRetentionDays: data.HOOKWELL_PAYLOAD_RETENTION_DAYS ?? data.HOOKWELL_RETENTION_DAYS,
+    retentionDays: data.HOOKWELL_RETENTION_DAYS ?? null,
+    payloadRetentionDays: data.HOOKWELL_PAYLOAD_RETENTION_DAYS ?? null,
     logLevel: data.HOOKWELL_LOG_LEVEL,
   };
 }

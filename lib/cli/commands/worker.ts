@@ -12,7 +12,7 @@ export async function work(configuration: Configuration): Promise<void> {
   }
   keepHeapSmall();
   const stopped = stopSignal();
-  const runtime = await openRuntime(configuration);
+  const runtime = await openRuntime(configuration, "worker");
   const worker = startWorker(runtime, "worker");
   runtime.log.info({ version: VERSION }, "The worker is ready");
   await stopped;

@@ -1,6 +1,8 @@
-import { transaction } from "@/lib/db/client";
+import { type Tx, transaction } from "@/lib/db/client";
 import { DAY_MS } from "@/lib/schemas/durations";
 import type { Runtime } from "../context";
+import { readRetention } from "../installation/retention";
+import { moveBookmark, readBookmark } from "./bookmark";
 import { sweepDeliveries, sweepEvents, sweepPayloads, sweepReleasedPayloads } from "./history";
 import {
   sweepDeletedEndpoints,
@@ -25,18 +27,23 @@ const INDEPENDENT: Sweep[] = [
   sweepPaused,
 ];
 
+/** A payload that was passed over for a waiting delivery's sake may be young again, and would not be looked at twice. */
+async function rewindIfChanged(tx: Tx, payloadDays: number): Promise<void> {
+  if ((await readBookmark(tx, "retention.payloadDays")) === String(payloadDays)) return;
+  await moveBookmark(tx, "retention.payloads", "");
+  await moveBookmark(tx, "retention.payloadDays", String(payloadDays));
+}
+
 /** Removes one batch of each thing that has expired, and says whether more is left. One worker does so at a time. */
-export function applyRetention({ db, settings }: Runtime): Promise<boolean> {
+export function applyRetention({ db }: Runtime): Promise<boolean> {
   return transaction(db, async (tx) => {
     const [{ mine, now }] = await tx.$queryRaw<[{ mine: boolean; now: Date }]>`
       SELECT pg_try_advisory_xact_lock(hashtext('hookwell retention')) AS mine, now()`;
     if (!mine) return false;
     const daysAgo = (days: number): Date => new Date(Math.max(now.getTime() - days * DAY_MS, 0));
-    const cutoffs: Cutoffs = {
-      now,
-      history: daysAgo(settings.retentionDays),
-      payloads: daysAgo(settings.payloadRetentionDays),
-    };
+    const { history, payloads } = await readRetention(tx);
+    const cutoffs: Cutoffs = { now, history: daysAgo(history), payloads: daysAgo(payloads) };
+    await rewindIfChanged(tx, payloads);
 
     let more = false;
     for (const sweep of IN_TURN) more ||= await sweep(tx, cutoffs);

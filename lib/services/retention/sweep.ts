@@ -2,7 +2,7 @@ import type { Tx } from "@/lib/db/client";
 
 export const BATCH = 5_000;
 
-/** Whatever is older than these has expired. */
+/** Whatever is older than these has expired. While no retention is stored its cutoff is in 1970, so nothing has. */
 export interface Cutoffs {
   now: Date;
   history: Date;
