@@ -11,7 +11,11 @@ import { PATH_HEADER } from "./page-headers";
 
 export type SearchParams = Promise<Record<string, string | string[] | undefined>>;
 
-export const currentViewer = cache(async () => identify(await sharedRuntime(), await headers()));
+export const currentViewer = cache(async () => {
+  // First, as this is where a build stops rendering a page.
+  const sent = await headers();
+  return identify(await sharedRuntime(), sent);
+});
 
 /** A user works in the environment that the URL names. A tenant stays in the one its link was made for. */
 async function contextOf(viewer: Viewer, env: unknown): Promise<Context> {

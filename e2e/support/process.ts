@@ -1,11 +1,14 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { freePort } from "@/lib/platform/free-port";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { apiCaller, type CallApi } from "./api";
 import { createDatabase } from "./database";
+import { scratchFolder } from "./scratch";
 
 /** Settings by name. An empty value unsets one. */
 export type Env = Record<string, string>;
@@ -45,8 +48,13 @@ export interface Server extends Command {
 }
 
 /** Starts the built `hookwell` command, away from the developer's own settings and `.env`. */
-export function spawnHookwell(args: string[], { env, stdin, cwd = import.meta.dirname }: CommandOptions = {}): Command {
-  const child = spawn(process.execPath, [join(PACKAGE_ROOT, "bin/hookwell.js"), ...args], {
+export function spawnHookwell(args: string[], options?: CommandOptions): Command {
+  return spawnScript("bin/hookwell.js", args, options);
+}
+
+function spawnScript(script: string, args: string[], options: CommandOptions = {}): Command {
+  const { env, stdin, cwd = import.meta.dirname } = options;
+  const child = spawn(process.execPath, [join(PACKAGE_ROOT, script), ...args], {
     cwd,
     env: { PATH: process.env.PATH, NODE_ENV: "production", ...env },
   });
@@ -69,7 +77,7 @@ export function spawnHookwell(args: string[], { env, stdin, cwd = import.meta.di
     async printed(pattern) {
       while (!ended && !pattern.test(output)) await sleep(20);
       const match = output.match(pattern);
-      if (!match) throw new Error(`hookwell ended without printing ${pattern}:\n${output}`);
+      if (!match) throw new Error(`${script} ended without printing ${pattern}:\n${output}`);
       return match;
     },
     stop(signal = "SIGTERM") {
@@ -111,5 +119,27 @@ export async function startHookwell({ env: given = {}, cwd }: CommandOptions = {
       await dropped;
       return code;
     },
+  };
+}
+
+/** The built app under `next start`, in a folder of its own whose `.env` is `envFile`. Resolves once it listens. */
+export async function startNext(env: Env, envFile = ""): Promise<Command & { url: string }> {
+  const folder = await scratchFolder();
+  for (const name of [".next", "next.config.js", "node_modules", "package.json"]) {
+    await symlink(join(PACKAGE_ROOT, name), join(folder.path, name));
+  }
+  await writeFile(join(folder.path, ".env"), envFile);
+  const port = String(await freePort());
+  const command = spawnScript("node_modules/next/dist/bin/next", ["start", "-H", "127.0.0.1", "-p", port], {
+    cwd: folder.path,
+    env: { NEXT_TELEMETRY_DISABLED: "1", ...env },
+  });
+  const exited = command.exited.finally(folder.remove);
+  await command.printed(/Ready in/);
+  return {
+    ...command,
+    url: `http://127.0.0.1:${port}`,
+    exited,
+    stop: (signal) => command.stop(signal).then(() => exited),
   };
 }

@@ -2,10 +2,9 @@ import { withConnection } from "@/lib/db/connection";
 import { startEmbedded } from "@/lib/db/embedded/embedded";
 import { folderPaths, keptSecret } from "@/lib/db/embedded/folder";
 import { migrate } from "@/lib/db/migrate";
-import { secretFits } from "@/lib/db/secret-fit";
-import { createCipher } from "@/lib/platform/cipher";
 import { OperatorError } from "@/lib/platform/operator-error";
 import type { Configuration } from "@/lib/platform/settings";
+import { checkSecret, migrationsOf } from "@/lib/services/installation/check";
 
 export interface Database {
   databaseUrl: string;
@@ -28,14 +27,14 @@ export async function reachDatabase({ databaseUrl, secret, dataDir }: Configurat
 }
 
 export async function prepareDatabase({ databaseUrl, secret }: Database): Promise<void> {
+  // Also beforehand, so that a start which fails leaves the database to the version that it had.
+  await withConnection(databaseUrl, async (client) => {
+    if ((await migrationsOf(client)).length > 0) await checkSecret(client, secret);
+  });
   await migrate(databaseUrl).catch((error: Error) => {
     throw new OperatorError(`The database could not be migrated: ${error.message}`);
   });
-  if (await withConnection(databaseUrl, (client) => secretFits(client, createCipher(secret).keyId))) return;
-  throw new OperatorError(
-    "HOOKWELL_SECRET does not fit this database, whose secrets were encrypted with another. Set it to the value the " +
-      "database was created with. A generated one is in the file `secret` of the data folder where it began.",
-  );
+  await withConnection(databaseUrl, (client) => checkSecret(client, secret));
 }
 
 async function checkServer(url: string): Promise<void> {

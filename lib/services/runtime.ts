@@ -2,10 +2,11 @@ import { openDatabase } from "@/lib/db/client";
 import { createSender } from "@/lib/outbound/sender";
 import { createCipher } from "@/lib/platform/cipher";
 import { createLog } from "@/lib/platform/log";
-import { completeSettings, HANDED_OVER_SETTINGS, readConfiguration, type Settings } from "@/lib/platform/settings";
+import type { Settings } from "@/lib/platform/settings";
 import { createWakeSignal } from "@/lib/platform/wake";
 import { createIntake } from "@/lib/queue/intake";
 import type { Runtime } from "./context";
+import { checkedSettings } from "./installation/next-host";
 
 export type RuntimeOptions = Pick<Parameters<typeof createSender>[0], "resolve">;
 
@@ -36,18 +37,9 @@ export function createRuntime(settings: Settings, { resolve }: RuntimeOptions = 
 /** Next bundles several copies of a module, and reloads them in development. The global object outlives both. */
 const shared = globalThis as { hookwellRuntime?: Runtime };
 
-/** The one runtime of the Next app's process. */
+/** The one runtime of the Next app's process. There is none until its settings are known to fit the database. */
 export async function sharedRuntime(): Promise<Runtime> {
-  shared.hookwellRuntime ??= createRuntime(dashboardSettings());
+  const settings = await checkedSettings();
+  shared.hookwellRuntime ??= createRuntime(settings);
   return shared.hookwellRuntime;
-}
-
-/** Those that `hookwell serve` handed over or, on a host that runs the Next app by itself, the environment's. */
-function dashboardSettings(): Settings {
-  const handedOver = process.env[HANDED_OVER_SETTINGS];
-  if (handedOver) return JSON.parse(handedOver);
-  const configuration = readConfiguration(process.env);
-  const { databaseUrl, secret } = configuration;
-  if (!databaseUrl || !secret) throw new Error("Set DATABASE_URL, or start the dashboard with `hookwell serve`");
-  return completeSettings(configuration, { databaseUrl, secret });
 }

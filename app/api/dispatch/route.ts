@@ -1,9 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
 import { z } from "zod";
+import { answerWith } from "@/app/_server/mounted-api";
 import { failureReply, jsonReply } from "@/lib/api/replies";
 import { keyDigest } from "@/lib/platform/key-digest";
 import { Refusal } from "@/lib/schemas/errors";
-import { sharedRuntime } from "@/lib/services/runtime";
+import type { Runtime } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { runUntilIdle } from "@/lib/worker/worker";
 
@@ -19,8 +20,7 @@ function holdsSecret(request: Request, secret: string | null): boolean {
 }
 
 /** The worker route: lets a scheduler do the sending where no process can stay running. */
-async function dispatch(request: Request): Promise<Response> {
-  const runtime = await sharedRuntime();
+async function dispatch(runtime: Runtime, request: Request): Promise<Response> {
   try {
     if (!holdsSecret(request, runtime.settings.cronSecret)) {
       throw new Refusal("unauthorized", "Set CRON_SECRET on the server, and send it as Authorization: Bearer …");
@@ -32,4 +32,6 @@ async function dispatch(request: Request): Promise<Response> {
   }
 }
 
-export { dispatch as GET, dispatch as POST };
+const answer = (request: Request) => answerWith((runtime) => dispatch(runtime, request));
+
+export { answer as GET, answer as POST };

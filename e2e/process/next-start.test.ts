@@ -1,0 +1,72 @@
+import { expect, it, onTestFinished } from "vitest";
+import { withConnection } from "@/lib/db/connection";
+import { apiCaller } from "../support/api";
+import { startDatabaseLink } from "../support/database-link";
+import { emptyDatabaseForTest, forThisTest } from "../support/for-test";
+import { type Env, runHookwell, startNext } from "../support/process";
+import { publishNumbered, subscribe } from "../support/sending";
+
+const SECRET = `${"s".repeat(32)}$dollar`;
+const ROOT_KEY = `hw_live_${"k".repeat(32)}`;
+
+async function migratedDatabase(): Promise<string> {
+  const DATABASE_URL = await emptyDatabaseForTest();
+  expect(await runHookwell(["migrate"], { env: { DATABASE_URL, HOOKWELL_SECRET: SECRET } })).toMatchObject({ code: 0 });
+  return DATABASE_URL;
+}
+
+async function nextForTest(env: Env, envFile?: string) {
+  const next = await startNext({ HOOKWELL_ROOT_KEY: ROOT_KEY, CRON_SECRET: "tick", ...env }, envFile);
+  onTestFinished(async () => void (await next.stop("SIGKILL")));
+  return { ...next, api: apiCaller(next.url, ROOT_KEY) };
+}
+
+async function expectRefusal(env: Env, envFile: string, message: RegExp): Promise<void> {
+  const next = await nextForTest(env, envFile);
+  await expect.poll(next.output).toMatch(message);
+  expect(await next.exited).toBe(1);
+}
+
+it("refuses a secret that Next has changed, and says how it did", async () => {
+  const env = { DATABASE_URL: await migratedDatabase() };
+  await expectRefusal(env, `HOOKWELL_SECRET='${SECRET}'`, /HOOKWELL_SECRET does not fit.*Next expands `\$`/s);
+});
+
+it("refuses a database that lacks a migration", async () => {
+  const env = { DATABASE_URL: await migratedDatabase(), HOOKWELL_SECRET: SECRET };
+  await withConnection(env.DATABASE_URL, (client) =>
+    client.query("DELETE FROM hookwell_migration WHERE name = (SELECT max(name) FROM hookwell_migration)"),
+  );
+  await expectRefusal(env, "", /Run `hookwell migrate`/);
+});
+
+it("accepts nothing under a wrong secret when the database was away at the start", async () => {
+  const link = await forThisTest(startDatabaseLink(await migratedDatabase()));
+  link.refuse();
+  const { api, output } = await nextForTest({ DATABASE_URL: link.url, HOOKWELL_SECRET: "x".repeat(32) });
+  expect((await api("GET", "/api/health")).status).toBe(503);
+  link.mend();
+  expect((await api("POST", "/v1/events", { type: "invoice.paid", data: {} })).status).toBe(503);
+  expect((await api("POST", "/api/dispatch", undefined, { key: "tick" })).status).toBe(503);
+  await expect.poll(output).toContain("HOOKWELL_SECRET does not fit");
+});
+
+it("is the server of an installation that has no other: its worker route sends and deletes as it was told", async () => {
+  const DATABASE_URL = await migratedDatabase();
+  const link = await forThisTest(startDatabaseLink(DATABASE_URL));
+  link.refuse();
+  const told = { HOOKWELL_ALLOW_NETWORKS: "127.0.0.0/8", HOOKWELL_RETENTION_DAYS: "10" };
+  const { api } = await nextForTest({ DATABASE_URL: link.url, HOOKWELL_SECRET: SECRET, ...told });
+  const dispatch = async () => (await api("POST", "/api/dispatch", undefined, { key: "tick" })).body;
+  expect(await dispatch()).toMatchObject({ error: { code: "service_unavailable" } });
+  link.mend();
+
+  await subscribe(api);
+  const [old] = await publishNumbered(api, 2);
+  expect(await dispatch()).toEqual({ attempted: 2, succeeded: 2, failed: 0 });
+  await withConnection(DATABASE_URL, (client) =>
+    client.query("UPDATE finished_delivery SET finished_at = now() - interval '11 days' WHERE event_id = $1", [old]),
+  );
+  await dispatch();
+  expect((await api("GET", "/v1/webhook-deliveries")).body.data).toHaveLength(1);
+});

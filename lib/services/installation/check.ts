@@ -1,0 +1,20 @@
+import type { Client } from "pg";
+import { secretFits } from "@/lib/db/secret-fit";
+import { createCipher } from "@/lib/platform/cipher";
+import { OperatorError } from "@/lib/platform/operator-error";
+
+/** The names of the migrations that the database has had: none, if it is empty. */
+export async function migrationsOf(client: Client): Promise<string[]> {
+  const { rowCount } = await client.query("SELECT WHERE to_regclass('hookwell_migration') IS NOT NULL");
+  if (!rowCount) return [];
+  const { rows } = await client.query<{ name: string }>("SELECT name FROM hookwell_migration");
+  return rows.map(({ name }) => name);
+}
+
+export async function checkSecret(client: Client, secret: string): Promise<void> {
+  if (await secretFits(client, createCipher(secret).keyId)) return;
+  throw new OperatorError(
+    "HOOKWELL_SECRET does not fit this database, whose secrets were encrypted with another. Set it to the value the " +
+      "database was created with. A generated one is in the file `secret` of the data folder where it began.",
+  );
+}
