@@ -15,6 +15,8 @@ x-hookwell: &hookwell
     PORT: 3000
     DATABASE_URL: postgres://hookwell:${POSTGRES_PASSWORD}@postgres/hookwell
     HOOKWELL_SECRET: ${HOOKWELL_SECRET:?set it in .env to the output of openssl rand -hex 32}
+    # A proxy on the host reaches a published port from the network's gateway, not from 127.0.0.1.
+    HOOKWELL_TRUSTED_PROXIES: 10.213.87.1/32,${HOOKWELL_TRUSTED_PROXIES:-}
   depends_on:
     postgres:
       condition: service_healthy
@@ -46,8 +48,19 @@ services:
   worker:
     <<: *hookwell
     command: [worker]
+    # So that after a change of settings it does not begin under the former ones.
+    depends_on:
+      server:
+        condition: service_healthy
     deploy:
       replicas: 2
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: 10.213.87.0/24
+          gateway: 10.213.87.1
 
 volumes:
   postgres:

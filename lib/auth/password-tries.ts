@@ -6,9 +6,9 @@ const WINDOW_MINUTES = 15;
 export const TRIES_PER_ACCOUNT = 10;
 export const TRIES_PER_ADDRESS = 30;
 
-/** One IPv6 subscriber has a whole /64 to choose from. */
-function addressKey(address: string | null): string {
-  if (!address || !ipaddr.isValid(address)) return "address unknown";
+/** One IPv6 subscriber has a whole /64 to choose from. Unknown addresses have no key, or they would lock each other out. */
+function addressKey(address: string | null): string | null {
+  if (!address || !ipaddr.isValid(address)) return null;
   const parsed = ipaddr.process(address);
   return `address ${parsed instanceof ipaddr.IPv6 ? parsed.parts.slice(0, 4).join(":") : parsed}`;
 }
@@ -43,9 +43,10 @@ export async function limitPasswordTries(
   { email, address }: { email: string; address: string | null },
   check: () => Promise<unknown>,
 ): Promise<void> {
-  await countTry(db, addressKey(address), TRIES_PER_ADDRESS);
+  const key = addressKey(address);
+  if (key) await countTry(db, key, TRIES_PER_ADDRESS);
   await countTry(db, accountKey(email), TRIES_PER_ACCOUNT);
   await check();
   await forgetPasswordTries(db, email);
-  await db.passwordTry.updateMany({ where: { key: addressKey(address) }, data: { count: { decrement: 1 } } });
+  if (key) await db.passwordTry.updateMany({ where: { key }, data: { count: { decrement: 1 } } });
 }

@@ -5,13 +5,17 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { folderForTest } from "@/e2e/support/for-test";
+import { clientAddressHeader } from "@/lib/platform/client-address";
 import { relay } from "./relay";
+
+const SECRET = "s".repeat(32);
+const ADDRESS = clientAddressHeader(SECRET);
 
 /** What the server behind the relay sees of a request that ends in `rest`. */
 async function relayed(rest: string, trustedProxies: string[] = []): Promise<Record<string, string>> {
   const folder = await folderForTest();
   const socketPath = join(folder, "s");
-  const settings = { publicUrl: "https://hooks.example.com", trustedProxies };
+  const settings = { publicUrl: "https://hooks.example.com", trustedProxies, secret: SECRET };
   const back = createServer(async (request, response) => {
     response.end(JSON.stringify({ ...request.headers, body: await text(request) }));
   }).listen(socketPath);
@@ -26,12 +30,16 @@ async function relayed(rest: string, trustedProxies: string[] = []): Promise<Rec
 
 const CLAIMS = "x-hookwell-client-address: 192.0.2.1\r\nx-forwarded-for: 192.0.2.2\r\n\r\n";
 
-it("overwrites the address that a client claims", async () => {
-  expect((await relayed(CLAIMS))["x-hookwell-client-address"]).toBe("127.0.0.1");
+it("believes no address that a client claims", async () => {
+  expect((await relayed(CLAIMS))[ADDRESS]).toBe("unknown");
 });
 
 it("passes on the address that a trusted proxy forwards", async () => {
-  expect((await relayed(CLAIMS, ["127.0.0.0/8"]))["x-hookwell-client-address"]).toBe("192.0.2.2");
+  expect((await relayed(CLAIMS, ["127.0.0.0/8"]))[ADDRESS]).toBe("192.0.2.2");
+});
+
+it("keeps the visitor's address on a request that the dashboard makes to itself", async () => {
+  expect((await relayed(`${ADDRESS}: 192.0.2.3\r\n${CLAIMS}`, ["127.0.0.0/8"]))[ADDRESS]).toBe("192.0.2.3");
 });
 
 it("vouches for the public origin and for no other", async () => {

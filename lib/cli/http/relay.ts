@@ -1,9 +1,6 @@
 import { type IncomingHttpHeaders, type IncomingMessage, type ServerResponse, request as send } from "node:http";
 import { pipeline } from "node:stream";
-import { CLIENT_ADDRESS_HEADER, clientAddress } from "@/lib/platform/client-address";
-import type { Settings } from "@/lib/platform/settings";
-
-type ProxySettings = Pick<Settings, "publicUrl" | "trustedProxies">;
+import { callerHeaders, type ProxySettings } from "@/lib/platform/client-address";
 
 /** These describe one connection. Transfer-Encoding is passed on, since Node frames the body by it. */
 const HOP_BY_HOP = new Set(["connection", "keep-alive", "upgrade", "expect", "te", "trailer"]);
@@ -28,16 +25,4 @@ export function relay(
 
 function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.has(name)));
-}
-
-function callerHeaders({ headers, socket }: IncomingMessage, settings: ProxySettings): IncomingHttpHeaders {
-  const publicUrl = new URL(settings.publicUrl);
-  const forwardedFor = headers["x-forwarded-for"]?.toString();
-  const address = clientAddress(socket.remoteAddress ?? "0.0.0.0", forwardedFor, settings.trustedProxies);
-  return {
-    [CLIENT_ADDRESS_HEADER]: address,
-    "x-forwarded-for": address,
-    // Next refuses an action whose Origin differs from this, and a proxy may have rewritten Host.
-    "x-forwarded-host": headers.origin === publicUrl.origin ? publicUrl.host : (headers.host ?? publicUrl.host),
-  };
 }
