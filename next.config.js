@@ -1,3 +1,8 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+
+const MIGRATIONS = readdirSync(join(import.meta.dirname, "prisma/migrations")).filter((name) => /^\d+_/.test(name));
+
 /** The content security policy needs a nonce for each page, so proxy.ts sets that one. */
 const SECURITY_HEADERS = {
   "x-content-type-options": "nosniff",
@@ -10,6 +15,7 @@ const SECURITY_HEADERS = {
 /** @type {import("next").NextConfig} */
 export default {
   outputFileTracingRoot: import.meta.dirname,
+  env: { HOOKWELL_MIGRATIONS: MIGRATIONS.join() },
   poweredByHeader: false,
   agentRules: false,
   devIndicators: false,

@@ -85,7 +85,7 @@ export async function enterPortal(_last: EntryState, form: FormData): Promise<En
 
 /** Staff who opened a portal link leave only the portal, and are themselves again. */
 export async function signOut(): Promise<void> {
-  const runtime = await sharedRuntime();
+  const runtime = await whileRendering(sharedRuntime());
   if (await whileRendering(leavePortal(runtime))) redirect("/portal");
   await authApi(runtime).signOut({ headers: await headers() });
   redirect("/login");

@@ -43,7 +43,7 @@ export const server = buildStep("Building the server", "dist", SHARED_SOURCES, a
 export const dashboard = buildStep(
   "Building the dashboard (a minute or two)",
   ".next",
-  [...SHARED_SOURCES, "app", "components", "proxy.ts", "next.config.js", "postcss.config.js"],
+  [...SHARED_SOURCES, "app", "components", "instrumentation.ts", "proxy.ts", "next.config.js", "postcss.config.js"],
   // Turbopack's output holds links into node_modules, which would not survive `npm pack`.
   () => runTool("next", ["build", "--webpack"], { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" }),
 );

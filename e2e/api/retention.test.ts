@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { transaction } from "@/lib/db/client";
-import type { Settings } from "@/lib/platform/settings";
 import { enqueueAgain } from "@/lib/queue/enqueue";
+import type { StoredRetention } from "@/lib/services/installation/retention";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { BATCH } from "@/lib/services/retention/sweep";
 import { DAY_MS, rowsRead, seedHistory } from "../support/seeded-history";
@@ -10,8 +10,9 @@ import { type Stage, startStage } from "../support/stage";
 const daysAgo = (days: number) => Date.now() - days * DAY_MS;
 const KEEP_NOTHING = { retentionDays: 0, payloadRetentionDays: 0 };
 
-async function expire({ runtime }: Stage, settings?: Partial<Settings>): Promise<void> {
-  while (await applyRetention({ ...runtime, settings: { ...runtime.settings, ...settings } }));
+async function expire({ runtime }: Stage, retention: Partial<StoredRetention> = {}): Promise<void> {
+  await runtime.db.installation.updateMany({ data: retention });
+  while (await applyRetention(runtime));
 }
 
 /** What is left of each event: `whole`, `erased` or `gone`. */
@@ -63,6 +64,20 @@ it("keeps what an unfinished delivery needs, and erases the payload once it has 
   expect((await stage.delivery()).status).toBe("succeeded");
 });
 
+it("erases a payload in the end, though retention was longer when its delivery finished", async () => {
+  const stage = await startStage();
+  const customer = await stage.customer(200);
+  const rows = await seedHistory(stage.runtime.db, [{ at: daysAgo(10), endpointId: customer.id, status: "pending" }]);
+  await expire(stage, { payloadRetentionDays: 7 });
+  await customer.change({ description: "A change wakes the endpoint's queue" });
+  await stage.dispatch();
+  await stage.runtime.db.finishedDelivery.updateMany({ data: { finishedAt: new Date(daysAgo(1)) } });
+  await expire(stage, { payloadRetentionDays: 20 });
+  expect(await fates(stage, rows)).toEqual(["whole"]);
+  await expire(stage, { payloadRetentionDays: 9 });
+  expect(await fates(stage, rows)).toEqual(["erased"]);
+});
+
 it("does not erase payloads whose events the next batch deletes", async () => {
   const stage = await startStage();
   const { db } = stage.runtime;
@@ -71,7 +86,8 @@ it("does not erase payloads whose events the next batch deletes", async () => {
   await seedHistory(db, Array(BATCH + 10).fill({ at: daysAgo(1), endpointId }));
   await db.finishedDelivery.updateMany({ data: { finishedAt: new Date(Date.now() - 1_000) } });
 
-  await applyRetention({ ...stage.runtime, settings: { ...stage.runtime.settings, ...KEEP_NOTHING } });
+  await db.installation.updateMany({ data: KEEP_NOTHING });
+  await applyRetention(stage.runtime);
   expect([await db.event.count(), await db.event.count({ where: { data: null } })]).toEqual([10, 0]);
 });
 

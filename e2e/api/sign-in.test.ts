@@ -8,7 +8,7 @@ import { identify } from "@/lib/auth/identify";
 import { replacePassword, signInWithPassword } from "@/lib/auth/password";
 import { TRIES_PER_ACCOUNT, TRIES_PER_ADDRESS } from "@/lib/auth/password-tries";
 import { isDatabaseAway } from "@/lib/db/errors";
-import { CLIENT_ADDRESS_HEADER } from "@/lib/platform/client-address";
+import { clientAddressHeader } from "@/lib/platform/client-address";
 import { createRuntime } from "@/lib/services/runtime";
 import { addUser } from "@/lib/services/users/add";
 import { resetPassword } from "@/lib/services/users/reset";
@@ -27,7 +27,8 @@ afterAll(() => app.close());
 
 /** The address is only a header's text: nothing connects to it. */
 function attempt(email: string, password: string, address = "192.0.2.1"): Promise<string> {
-  return signInWithPassword(app.runtime, new Headers({ [CLIENT_ADDRESS_HEADER]: address }), { email, password }).then(
+  const headers = new Headers({ [clientAddressHeader(app.runtime.settings.secret)]: address });
+  return signInWithPassword(app.runtime, headers, { email, password }).then(
     () => "signed in",
     (error) => error.message,
   );
@@ -61,6 +62,12 @@ test.each([
   await times(TRIES_PER_ADDRESS, (n) => attempt(`user${n}@example.com`, GUESS, from(n)));
   expect(await attempt(EMAIL, PASSWORD, same)).toBe(LIMITED);
   expect(await attempt(EMAIL, PASSWORD, other)).toBe("signed in");
+});
+
+test("visitors whose address is unknown lock nobody out, and still have an account's allowance", async () => {
+  await times(TRIES_PER_ADDRESS, (n) => attempt(`user${n % 3}@example.com`, GUESS, "unknown"));
+  expect(await attempt(EMAIL, PASSWORD, "unknown")).toBe("signed in");
+  expect(await attempt("user0@example.com", GUESS, "unknown")).toBe(LIMITED);
 });
 
 test("a success costs the address nothing, and clears the account's count", async () => {

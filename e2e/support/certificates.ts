@@ -1,3 +1,4 @@
+import { isIP } from "node:net";
 import { generate } from "selfsigned";
 
 export interface Identity {
@@ -26,7 +27,7 @@ export async function certify(name: string, options: CertificateOptions = {}): P
     ca: issuer,
     extensions: authority
       ? [{ name: "basicConstraints", cA: true, critical: true }]
-      : [{ name: "subjectAltName", altNames: [{ type: 2, value: name }] }],
+      : [{ name: "subjectAltName", altNames: [isIP(name) ? { type: 7, ip: name } : { type: 2, value: name }] }],
   });
   return { key, cert };
 }

@@ -1,5 +1,5 @@
 import { isAPIError } from "better-auth/api";
-import { CLIENT_ADDRESS_HEADER } from "@/lib/platform/client-address";
+import { clientAddressHeader } from "@/lib/platform/client-address";
 import { Refusal } from "@/lib/schemas/errors";
 import type { Context, Runtime } from "@/lib/services/context";
 import { authApi } from "./better-auth";
@@ -8,14 +8,14 @@ import { limitPasswordTries } from "./password-tries";
 
 /** better-auth limits only its HTTP routes, so every call that checks a password goes through here. */
 async function withPassword(
-  { db }: Runtime,
+  { db, settings }: Runtime,
   headers: Headers,
   email: string,
   check: () => Promise<unknown>,
   whenWrong: string,
 ): Promise<void> {
   try {
-    await limitPasswordTries(db, { email, address: headers.get(CLIENT_ADDRESS_HEADER) }, check);
+    await limitPasswordTries(db, { email, address: headers.get(clientAddressHeader(settings.secret)) }, check);
   } catch (error) {
     throw isAPIError(error) && error.statusCode < 500 ? new Refusal("invalid_request", whenWrong) : error;
   }

@@ -1,7 +1,15 @@
 import { transaction } from "@/lib/db/client";
 import { DAY_MS } from "@/lib/schemas/durations";
 import type { Runtime } from "../context";
-import { sweepDeliveries, sweepEvents, sweepPayloads, sweepPreviews, sweepReleasedPayloads } from "./history";
+import { readRetention } from "../installation/retention";
+import {
+  rewindPayloads,
+  sweepDeliveries,
+  sweepEvents,
+  sweepPayloads,
+  sweepPreviews,
+  sweepReleasedPayloads,
+} from "./history";
 import {
   sweepDeletedEndpoints,
   sweepHourTotals,
@@ -13,7 +21,14 @@ import {
 import type { Cutoffs, Sweep } from "./sweep";
 
 /** Each waits for those before it to catch up, so that no payload is erased a moment before its event is deleted. */
-const IN_TURN: Sweep[] = [sweepDeliveries, sweepEvents, sweepReleasedPayloads, sweepPayloads, sweepPreviews];
+const IN_TURN: Sweep[] = [
+  sweepDeliveries,
+  sweepEvents,
+  rewindPayloads,
+  sweepReleasedPayloads,
+  sweepPayloads,
+  sweepPreviews,
+];
 
 /** `sweepPaused` is last, because the workers wait on what it locks. */
 const INDEPENDENT: Sweep[] = [
@@ -26,17 +41,14 @@ const INDEPENDENT: Sweep[] = [
 ];
 
 /** Removes one batch of each thing that has expired, and says whether more is left. One worker does so at a time. */
-export function applyRetention({ db, settings }: Runtime): Promise<boolean> {
+export function applyRetention({ db }: Runtime): Promise<boolean> {
   return transaction(db, async (tx) => {
     const [{ mine, now }] = await tx.$queryRaw<[{ mine: boolean; now: Date }]>`
       SELECT pg_try_advisory_xact_lock(hashtext('hookwell retention')) AS mine, now()`;
     if (!mine) return false;
     const daysAgo = (days: number): Date => new Date(Math.max(now.getTime() - days * DAY_MS, 0));
-    const cutoffs: Cutoffs = {
-      now,
-      history: daysAgo(settings.retentionDays),
-      payloads: daysAgo(settings.payloadRetentionDays),
-    };
+    const { history, payloads } = await readRetention(tx);
+    const cutoffs: Cutoffs = { now, history: daysAgo(history), payloads: daysAgo(payloads) };
 
     let more = false;
     for (const sweep of IN_TURN) more ||= await sweep(tx, cutoffs);

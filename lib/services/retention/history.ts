@@ -83,7 +83,20 @@ export async function sweepPreviews(tx: Tx): Promise<boolean> {
   return reached < limit;
 }
 
-/** Follows deliveries as they finish, for the old payloads and previews that the two sweeps above had to leave. */
+/**
+ * Under a longer retention, a payload that was passed over for a waiting delivery's sake is young again, and must be
+ * looked at a second time. The previews of what has been erased so far go first.
+ */
+export const rewindPayloads: Sweep = async (tx, { payloads }) => {
+  const cutoff = idFloor("evt", payloads);
+  if (((await readBookmark(tx, "retention.payloads")) ?? "") <= cutoff) return false;
+  if (await sweepPreviews(tx)) return true;
+  await moveBookmark(tx, "retention.payloads", cutoff);
+  await moveBookmark(tx, "retention.previews", cutoff);
+  return false;
+};
+
+/** Follows deliveries as they finish, for the old payloads and previews that the other sweeps had to leave. */
 export const sweepReleasedPayloads: Sweep = async (tx, cutoffs) => {
   const settled = settledBefore(cutoffs);
   const bookmark = await readBookmark(tx, "retention.released");
