@@ -9,9 +9,9 @@ import { authApi } from "@/lib/auth/better-auth";
 import { portalCookie } from "@/lib/auth/cookies";
 import { localPath } from "@/lib/auth/local-path";
 import { discardPass } from "@/lib/auth/pass";
-import { signInWithPassword } from "@/lib/auth/password";
+import { type ProvenUser, signInWithPassword, startSession } from "@/lib/auth/password";
 import type { EntryState } from "@/lib/schemas/dashboard";
-import { choosePasswordSchema, linkSchema, setupSchema, signInSchema, type User } from "@/lib/schemas/user";
+import { choosePasswordSchema, linkSchema, setupSchema, signInSchema } from "@/lib/schemas/user";
 import type { Runtime } from "@/lib/services/context";
 import { openPortal } from "@/lib/services/portal/open";
 import { sharedRuntime } from "@/lib/services/runtime";
@@ -46,8 +46,8 @@ async function admit<Schema extends z.ZodObject>(
   redirect(localPath(form.get("next")));
 }
 
-async function becomeUser(runtime: Runtime, user: User): Promise<void> {
-  await authApi(runtime).startSession({ body: { userId: user.id }, headers: await headers() });
+async function becomeUser(runtime: Runtime, user: ProvenUser): Promise<void> {
+  await startSession(runtime, await headers(), user);
   await leavePortal(runtime);
 }
 

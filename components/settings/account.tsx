@@ -16,7 +16,7 @@ export function Account(): ReactNode {
       <Card title={<span className="wrap-anywhere">{label}</span>} actions={role && <Badge>{ROLES[role].name}</Badge>}>
         <p className="text-muted">{role && ROLES[role].may}</p>
       </Card>
-      <Card title="Password" description="Changing it signs you out everywhere else.">
+      <Card title="Password" description="Changing it signs you out everywhere else, and ends any reset link.">
         <ActionForm
           action={changePasswordAction}
           input={(field) => ({ currentPassword: field("current"), newPassword: field("new") })}

@@ -28,7 +28,7 @@ function RevokeKey({ apiKey }: { apiKey: ApiKey }): ReactNode {
         </Button>
       }
       title={`Revoke ${apiKey.name}?`}
-      description="Within a second, every request with this key is refused. This cannot be undone."
+      description="Within a second, every request with this key is refused. The portal links that it made end, and so do their sessions. Keys that it made go on. This cannot be undone."
       confirmLabel="Revoke key"
       onConfirm={() => revoke.run({ id: apiKey.id })}
     />

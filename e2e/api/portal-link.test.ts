@@ -1,8 +1,12 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { type Instance, startInstance } from "@/e2e/support/instance";
+import { newKey } from "@/e2e/support/scene";
 import { portalCookieOf, tokenOf } from "@/e2e/support/sign-in";
 import { identify } from "@/lib/auth/identify";
 import { PORTAL_PERMISSIONS } from "@/lib/schemas/actor";
+import { listEndpointActivity } from "@/lib/services/audit/list";
+import type { Context } from "@/lib/services/context";
+import { diagnoseEndpoint } from "@/lib/services/diagnosis/endpoint";
 import { endPortalAccess } from "@/lib/services/portal/end-access";
 import { openPortal } from "@/lib/services/portal/open";
 
@@ -71,6 +75,18 @@ test("a tenant's key makes links for that tenant alone", async () => {
     .body;
   expect((await linkFor("own", { key })).status).toBe(201);
   expect((await linkFor("other", { key })).body.error.code).toBe("insufficient_scope");
+});
+
+test("a portal is not told the name of a key that changed its endpoint", async () => {
+  const { api } = await newKey(app);
+  const { id } = (await api("POST", "/v1/webhooks", { tenant: "told", url: "https://unknown.test" })).body;
+  await api("PATCH", `/v1/webhooks/${id}`, { status: "disabled" });
+  const seenBy = async (ctx: Context) =>
+    JSON.stringify([await listEndpointActivity(ctx, id), await diagnoseEndpoint(ctx, id)]);
+  expect(await seenBy(app.context())).toContain("disabled by Test key");
+  const seen = await seenBy(app.context({ kind: "portal", tenant: "told", permissions: PORTAL_PERMISSIONS }));
+  expect(seen).toContain("disabled by an API key");
+  expect(seen).not.toContain("Test key");
 });
 
 test("an idempotency key returns the same link, which is not stored in clear", async () => {

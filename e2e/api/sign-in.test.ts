@@ -5,12 +5,13 @@ import { cookieOf, PASSWORD } from "@/e2e/support/sign-in";
 import { authApi } from "@/lib/auth/better-auth";
 import { portalCookie } from "@/lib/auth/cookies";
 import { identify } from "@/lib/auth/identify";
-import { replacePassword, signInWithPassword } from "@/lib/auth/password";
+import { signInWithPassword } from "@/lib/auth/password";
 import { TRIES_PER_ACCOUNT, TRIES_PER_ADDRESS } from "@/lib/auth/password-tries";
 import { isDatabaseAway } from "@/lib/db/errors";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/platform/client-address";
 import { createRuntime } from "@/lib/services/runtime";
 import { addUser } from "@/lib/services/users/add";
+import { changePassword } from "@/lib/services/users/change-password";
 import { resetPassword } from "@/lib/services/users/reset";
 
 const EMAIL = "a@example.com";
@@ -83,7 +84,7 @@ test.each(["time", "a reset"])("%s lifts a lockout", async (cure) => {
 test("the form that changes a password is under the same limit", async () => {
   const headers = new Headers({ cookie: await cookieOf(app, EMAIL) });
   const change = (currentPassword: string) =>
-    replacePassword(app.context({ kind: "user", label: EMAIL }), headers, { currentPassword, newPassword: PASSWORD });
+    changePassword(app.context({ kind: "user", label: EMAIL }), headers, { currentPassword, newPassword: PASSWORD });
   await expect(change("not the password")).rejects.toThrow("The current password is wrong.");
   await times(TRIES_PER_ACCOUNT - 1, () => attempt(EMAIL, GUESS));
   await expect(change(PASSWORD)).rejects.toThrow(LIMITED);
@@ -93,7 +94,7 @@ test("changing a password keeps the very session that did it, and ends the other
   const here = new Headers({ cookie: await cookieOf(app, EMAIL) });
   const there = new Headers({ cookie: await cookieOf(app, EMAIL) });
   const passwords = { currentPassword: PASSWORD, newPassword: PASSWORD };
-  await replacePassword(app.context({ kind: "user", label: EMAIL }), here, passwords);
+  await changePassword(app.context({ kind: "user", label: EMAIL }), here, passwords);
   expect(await identify(app.runtime, here)).toMatchObject({ label: EMAIL });
   expect(await identify(app.runtime, there)).toBeNull();
 });

@@ -10,7 +10,7 @@ import { portalViewerOf, userViewerOf } from "./viewers";
 /** Whose cookies these are. A portal session comes first, so staff who open a link see what the tenant sees. */
 export async function identify(runtime: Runtime, headers: Headers): Promise<Viewer | null> {
   const portalToken = parseCookies(headers.get("cookie") ?? "").get(portalCookie(runtime.settings).name);
-  const pass = portalToken && (await findPass(runtime.db, portalToken, "portal_session"));
+  const pass = portalToken && (await findPass(runtime, portalToken, "portal_session"));
   if (pass) return portalViewerOf(pass);
   try {
     const session = await authApi(runtime).getSession({ headers });

@@ -1,7 +1,9 @@
 import { createHash, randomBytes } from "node:crypto";
 import type { Pass, Prisma, Tx } from "@/lib/db/client";
+import type { Settings } from "@/lib/platform/settings";
 import { HOUR_MS } from "@/lib/schemas/durations";
 import { Refusal } from "@/lib/schemas/errors";
+import { issuerStands } from "./issuer";
 
 /** A pass is a random token, stored hashed, that is good for one purpose and a limited time. */
 const LIFETIME_MS = {
@@ -19,6 +21,12 @@ export interface IssuedPass {
   expiresAt: Date;
 }
 
+/** A runtime, or its settings with a transaction. */
+interface Store {
+  db: Tx;
+  settings: Settings;
+}
+
 function digestOf(token: string): string {
   return createHash("sha256").update(token).digest("hex");
 }
@@ -27,28 +35,32 @@ function stillGood(purposes: Purpose[]): Prisma.PassWhereInput {
   return { purpose: { in: purposes }, expiresAt: { gt: new Date() } };
 }
 
+function newPass(purpose: Purpose): IssuedPass {
+  return { token: randomBytes(32).toString("base64url"), expiresAt: new Date(Date.now() + LIFETIME_MS[purpose]) };
+}
+
 export async function issuePass(
   tx: Tx,
   purpose: Purpose,
   { subject = "", grant = "", issuedBy }: { subject?: string; grant?: string; issuedBy: string },
 ): Promise<IssuedPass> {
-  const token = randomBytes(32).toString("base64url");
-  const expiresAt = new Date(Date.now() + LIFETIME_MS[purpose]);
+  const { token, expiresAt } = newPass(purpose);
   await tx.pass.create({ data: { digest: digestOf(token), purpose, subject, grant, issuedBy, expiresAt } });
   return { token, expiresAt };
 }
 
 /** Looks without spending, so that opening a link, or a chat's preview of it, costs nothing. */
-export function findPass(db: Tx, token: string, ...purposes: Purpose[]): Promise<Pass | null> {
-  return db.pass.findFirst({ where: { digest: digestOf(token), ...stillGood(purposes) } });
+export async function findPass({ db, settings }: Store, token: string, ...purposes: Purpose[]): Promise<Pass | null> {
+  const pass = await db.pass.findFirst({ where: { digest: digestOf(token), ...stillGood(purposes) } });
+  return pass && (await issuerStands(db, settings, pass)) ? pass : null;
 }
 
 function deadLink(): Refusal {
   return new Refusal("not_found", "This link has expired or was already used. Ask for a new one.");
 }
 
-export async function requirePass(db: Tx, token: string, ...purposes: Purpose[]): Promise<Pass> {
-  const pass = await findPass(db, token, ...purposes);
+export async function requirePass(store: Store, token: string, ...purposes: Purpose[]): Promise<Pass> {
+  const pass = await findPass(store, token, ...purposes);
   if (!pass) throw deadLink();
   return pass;
 }
@@ -59,10 +71,26 @@ export async function discardPass(db: Tx, token: string): Promise<boolean> {
 }
 
 /** Of several callers at once, only the one whose delete removes the row gets it. */
-export async function spendPass(tx: Tx, token: string, ...purposes: Purpose[]): Promise<Pass> {
-  const pass = await requirePass(tx, token, ...purposes);
-  if (!(await discardPass(tx, token))) throw deadLink();
+export async function spendPass(store: Store, token: string, ...purposes: Purpose[]): Promise<Pass> {
+  const pass = await requirePass(store, token, ...purposes);
+  if (!(await discardPass(store.db, token))) throw deadLink();
   return pass;
+}
+
+/**
+ * Spends a pass for one with another purpose and token. It stays the same row, so that whoever is deleting the
+ * one at that moment deletes the other.
+ */
+export async function tradePass(tx: Tx, { digest }: Pass, purpose: Purpose): Promise<IssuedPass> {
+  const { token, expiresAt } = newPass(purpose);
+  const data = { digest: digestOf(token), purpose, expiresAt };
+  if ((await tx.pass.updateMany({ where: { digest }, data })).count === 0) throw deadLink();
+  return { token, expiresAt };
+}
+
+/** Ends the links that a user or a key made, and the portal sessions that those opened. */
+export async function revokePassesBy(tx: Tx, issuedBy: string): Promise<void> {
+  await tx.pass.deleteMany({ where: { issuedBy } });
 }
 
 /** Returns how many were still good. */

@@ -1,24 +1,45 @@
 import { isAPIError } from "better-auth/api";
+import { verifyPassword } from "better-auth/crypto";
+import type { Tx } from "@/lib/db/client";
 import { CLIENT_ADDRESS_HEADER } from "@/lib/platform/client-address";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Context, Runtime } from "@/lib/services/context";
+import { PASSWORD_LENGTH, type User } from "@/lib/schemas/user";
+import type { Runtime } from "@/lib/services/context";
 import { authApi } from "./better-auth";
 import { sweepExpired } from "./pass";
 import { limitPasswordTries } from "./password-tries";
 
+/** Whose password was what, at the moment when they showed who they are. It is void once the password changes. */
+export interface Proof {
+  email: string;
+  passwordHash: string | null;
+}
+
+export type ProvenUser = User & Proof;
+
+/** Waits for a change of the password that is under way. */
+export async function passwordHashOf(db: Tx, email: string): Promise<string | null> {
+  const [account] = await db.$queryRaw<{ password: string | null }[]>`
+    SELECT password FROM auth_account WHERE user_id = (SELECT id FROM auth_user WHERE email = ${email}) FOR SHARE`;
+  return account?.password ?? null;
+}
+
+export async function requireSamePassword(db: Tx, { email, passwordHash }: Proof): Promise<void> {
+  if ((await passwordHashOf(db, email)) === passwordHash) return;
+  throw new Refusal("invalid_request", "The password has just been changed. Sign in with the new one.");
+}
+
+/** A change of password ends only the sessions that exist, so one that starts meanwhile must end itself. */
+async function confirmSession(db: Tx, token: string, proof: Proof): Promise<void> {
+  await requireSamePassword(db, proof).catch(async (error) => {
+    await db.session.deleteMany({ where: { token } });
+    throw error;
+  });
+}
+
 /** better-auth limits only its HTTP routes, so every call that checks a password goes through here. */
-async function withPassword(
-  { db }: Runtime,
-  headers: Headers,
-  email: string,
-  check: () => Promise<unknown>,
-  whenWrong: string,
-): Promise<void> {
-  try {
-    await limitPasswordTries(db, { email, address: headers.get(CLIENT_ADDRESS_HEADER) }, check);
-  } catch (error) {
-    throw isAPIError(error) && error.statusCode < 500 ? new Refusal("invalid_request", whenWrong) : error;
-  }
+function limited({ db }: Runtime, headers: Headers, email: string, check: () => Promise<void>): Promise<void> {
+  return limitPasswordTries(db, { email, address: headers.get(CLIENT_ADDRESS_HEADER) }, check);
 }
 
 export async function signInWithPassword(
@@ -26,20 +47,38 @@ export async function signInWithPassword(
   headers: Headers,
   body: { email: string; password: string },
 ): Promise<void> {
-  await sweepExpired(runtime.db);
-  const check = () => authApi(runtime).signInEmail({ headers, body });
-  await withPassword(runtime, headers, body.email, check, "The email address or the password is wrong.");
+  const { db } = runtime;
+  const { email } = body;
+  await sweepExpired(db);
+  await limited(runtime, headers, email, async () => {
+    const proof = { email, passwordHash: await passwordHashOf(db, email) };
+    const { token } = await authApi(runtime)
+      .signInEmail({ headers, body })
+      .catch((error) => {
+        const wrong = isAPIError(error) && error.statusCode < 500;
+        throw wrong ? new Refusal("invalid_request", "The email address or the password is wrong.") : error;
+      });
+    await confirmSession(db, token, proof);
+  });
 }
 
-/** Also ends the user's other sessions. */
-export async function replacePassword(
-  { runtime, actor }: Context,
+/** Signs in a user who has just spent a one-time link. */
+export async function startSession(runtime: Runtime, headers: Headers, user: ProvenUser): Promise<void> {
+  const { token } = await authApi(runtime).startSession({ body: { userId: user.id }, headers });
+  await confirmSession(runtime.db, token, user);
+}
+
+/** Checks the password of a user who is signed in already. */
+export async function checkPassword(
+  runtime: Runtime,
   headers: Headers,
-  passwords: { currentPassword: string; newPassword: string },
-): Promise<void> {
-  if (actor.kind !== "user") throw new Refusal("insufficient_scope", "A portal session has no password.");
-  const check = () => authApi(runtime).changePassword({ headers, body: passwords });
-  await withPassword(runtime, headers, actor.label, check, "The current password is wrong.");
-  // Not changePassword's own option for this: it replaces this session too, which signs out requests on their way.
-  await authApi(runtime).revokeOtherSessions({ headers });
+  email: string,
+  password: string,
+): Promise<Proof> {
+  const hash = await passwordHashOf(runtime.db, email);
+  await limited(runtime, headers, email, async () => {
+    const right = hash && password.length <= PASSWORD_LENGTH.max && (await verifyPassword({ hash, password }));
+    if (!right) throw new Refusal("invalid_request", "The current password is wrong.");
+  });
+  return { email, passwordHash: hash };
 }

@@ -2,7 +2,6 @@
 
 import { headers } from "next/headers";
 import { action } from "@/app/_server/action";
-import { replacePassword } from "@/lib/auth/password";
 import { byIdSchema } from "@/lib/schemas/history";
 import { createKeySchema } from "@/lib/schemas/key";
 import { portalTenantSchema } from "@/lib/schemas/portal";
@@ -17,6 +16,7 @@ import { createKey } from "@/lib/services/keys/create";
 import { revokeKey } from "@/lib/services/keys/revoke";
 import { createPortalLink } from "@/lib/services/portal/create-link";
 import { endPortalAccess } from "@/lib/services/portal/end-access";
+import { changePassword } from "@/lib/services/users/change-password";
 import { changeRole } from "@/lib/services/users/change-role";
 import { inviteUser } from "@/lib/services/users/invite";
 import { removeUser } from "@/lib/services/users/remove";
@@ -33,7 +33,7 @@ export const createResetLinkAction = action(userIdSchema, createResetLink);
 export const removeUserAction = action(userIdSchema, removeUser);
 
 export const changePasswordAction = action(changePasswordSchema, async (ctx, passwords) =>
-  replacePassword(ctx, await headers(), passwords),
+  changePassword(ctx, await headers(), passwords),
 );
 
 export const createPortalLinkAction = action(portalTenantSchema, (ctx, { tenant }, idempotencyKey) =>

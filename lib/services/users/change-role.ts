@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { revokePassesBy } from "@/lib/auth/pass";
 import { roleSchema } from "@/lib/schemas/actor";
 import { roleChangeSchema, type User } from "@/lib/schemas/user";
 import { authorize } from "../access";
@@ -15,7 +16,7 @@ export async function changeRole(ctx: Context, input: z.input<typeof roleChangeS
     await refuseLastAdmin(tx, before);
     // Links that they made could otherwise give them back what they lose.
     if (roleSchema.options.indexOf(role) < roleSchema.options.indexOf(before.role)) {
-      await tx.pass.deleteMany({ where: { issuedBy: id } });
+      await revokePassesBy(tx, id);
     }
     const user = presentUser(await tx.user.update({ where: { id }, data: { role } }));
     await auditUser(tx, ctx.actor, "user.role_changed", user);

@@ -1,24 +1,28 @@
 import { hashPassword } from "better-auth/crypto";
 import type { z } from "zod";
 import { requirePass, spendPass } from "@/lib/auth/pass";
+import type { ProvenUser } from "@/lib/auth/password";
 import { userViewerOf } from "@/lib/auth/viewers";
 import { Refusal } from "@/lib/schemas/errors";
-import { setupSchema, type User } from "@/lib/schemas/user";
+import { setupSchema } from "@/lib/schemas/user";
 import type { Runtime } from "../context";
 import { validate } from "../validate";
 import { insertUser } from "./credentials";
 import { auditUser, changeTeam } from "./team";
 
-export async function completeSetup({ db }: Runtime, input: z.input<typeof setupSchema>): Promise<User> {
+export async function completeSetup(
+  { db, settings }: Runtime,
+  input: z.input<typeof setupSchema>,
+): Promise<ProvenUser> {
   const { token, email, password } = validate(setupSchema, input);
-  await requirePass(db, token, "setup");
+  await requirePass({ db, settings }, token, "setup");
   const passwordHash = await hashPassword(password);
   return changeTeam(db, async (tx) => {
-    await spendPass(tx, token, "setup");
+    await spendPass({ db: tx, settings }, token, "setup");
     // Each start prints a link of its own, and the command line adds users too.
     if (await tx.user.count()) throw new Refusal("invalid_request", "Hookwell is already set up. Sign in instead.");
     const user = await insertUser(tx, { email, role: "admin" }, passwordHash);
     await auditUser(tx, userViewerOf(user), "user.joined", user);
-    return user;
+    return { ...user, passwordHash };
   });
 }

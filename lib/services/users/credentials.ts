@@ -19,10 +19,10 @@ export async function insertUser(
   return presentUser(await tx.user.create({ data: { id, email, role, accounts } }));
 }
 
-/** Ends every other way into the account, and lifts a lockout. */
-export async function storePassword(tx: Tx, user: User, passwordHash: string): Promise<void> {
+/** The one way a password changes. Ends every other way into the account but `keptSessionId`, and lifts a lockout. */
+export async function storePassword(tx: Tx, user: User, passwordHash: string, keptSessionId?: string): Promise<void> {
   await tx.account.updateMany({ where: { userId: user.id }, data: { password: passwordHash } });
-  await tx.session.deleteMany({ where: { userId: user.id } });
+  await tx.session.deleteMany({ where: { userId: user.id, id: { not: keptSessionId } } });
   await revokePasses(tx, { subject: user.email }, "password_reset", "sign_in");
   await forgetPasswordTries(tx, user.email);
 }

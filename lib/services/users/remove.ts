@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { revokePasses } from "@/lib/auth/pass";
+import { revokePasses, revokePassesBy } from "@/lib/auth/pass";
 import { userIdSchema } from "@/lib/schemas/user";
 import { authorize } from "../access";
 import type { Context } from "../context";
@@ -14,7 +14,7 @@ export async function removeUser(ctx: Context, input: z.input<typeof userIdSchem
     const user = await findUser(tx, { id });
     await refuseLastAdmin(tx, user);
     await tx.user.delete({ where: { id } });
-    await tx.pass.deleteMany({ where: { issuedBy: id } });
+    await revokePassesBy(tx, id);
     await revokePasses(tx, { subject: user.email }, "password_reset", "sign_in");
     await auditUser(tx, ctx.actor, "user.removed", user);
   });
