@@ -86,15 +86,15 @@ describe("credentials in a URL and in headers", () => {
         await instance.runtime.db.endpoint.findUniqueOrThrow({ where: { id: endpoint.id } }),
       );
     expect((await endpoint.patch({ url: "https://first.test/in" })).status).toBe(200);
-    expect((await asTenant({ url: "https://first.test/in/", headers: endpoint.headers })).status).toBe(200);
     expect(await stored()).toEqual({ "X-Token": "opensesame" });
 
     const url = "https://second.test/in";
     for (const headers of [undefined, endpoint.headers, { "X-New": "1", ...endpoint.headers }]) {
-      expectRefusal(await asTenant({ url, headers }), 400, "invalid_request", "headers.X-Token", "another host");
+      expectRefusal(await asTenant({ url, headers }), 400, "invalid_request", "headers.X-Token", "another URL");
     }
     expect((await asTenant({ url, headers: { "X-Token": "their own" } })).body.url).toBe(url);
     expect(await stored()).toEqual({ "X-Token": "their own" });
+    expectRefusal(await asTenant({ url: "https://third.test/in" }), 400, "invalid_request", "headers.X-Token");
     expect((await asTenant({ url: "https://third.test/in", headers: {} })).status).toBe(200);
     expect((await asTenant({ url })).status).toBe(200);
   });
@@ -108,6 +108,93 @@ describe("credentials in a URL and in headers", () => {
     expect(request?.headers).toMatchObject({ "x-kept": "k".repeat(5000), "x-new": "café" });
     expect(request?.headers).not.toHaveProperty("x-dropped");
   });
+});
+
+describe("a tenant's change of URL", () => {
+  const HERE = "https://shared.test/team/a";
+  const ELSEWHERE = "https://shared.test/team/b";
+
+  /** An endpoint in `test`, where a tenant may also choose plain HTTP. Nothing is sent to it. */
+  async function madeBy(maker: "staff" | "tenant", fields: object) {
+    const tenant = randomUUID();
+    const environment = "test";
+    const keys = {
+      staff: await newKey(instance, { environment }),
+      tenant: await newKey(instance, { environment, tenant }),
+    };
+    const { id, url } = (await keys[maker].api("POST", "/v1/webhooks", { url: HERE, tenant, ...fields })).body;
+    return {
+      url,
+      asStaff: (changes: object) => keys.staff.api("PATCH", `/v1/webhooks/${id}`, changes),
+      asTenant: (changes: object) => keys.tenant.api("PATCH", `/v1/webhooks/${id}`, changes),
+      urlShownTo: async (who: typeof maker) => (await keys[who].api("GET", `/v1/webhooks/${id}/secret`)).body.url,
+      headers: async () =>
+        openHeaders(instance.runtime.cipher, await instance.runtime.db.endpoint.findUniqueOrThrow({ where: { id } })),
+    };
+  }
+
+  test.each([
+    ["path", ELSEWHERE],
+    ["query", `${HERE}?forward=me`],
+    ["scheme", HERE.replace("https", "http")],
+    ["port", HERE.replace(".test", ".test:8443")],
+    ["user name", HERE.replace("//", "//me@")],
+  ])("to another %s takes no header value of the staff's", async (_part, url) => {
+    const endpoint = await madeBy("staff", { headers: { "X-Token": "opensesame" } });
+    for (const headers of [undefined, { "X-Token": "****" }, { "x-token": "****" }, { "X-Renamed": "****" }]) {
+      expectRefusal(await endpoint.asTenant({ url, headers }), 400, "invalid_request", "headers.");
+    }
+    expect(await endpoint.urlShownTo("staff")).toBe(HERE);
+    expect((await endpoint.asTenant({ url, headers: { "X-Token": "mine" } })).status).toBe(200);
+    expect(await endpoint.headers()).toEqual({ "X-Token": "mine" });
+  });
+
+  test("keeps the values that the tenant entered, until staff replace them", async () => {
+    const endpoint = await madeBy("tenant", { url: `${HERE}?key=mine`, headers: { "X-Mine": "1" } });
+    await endpoint.asTenant({ headers: { "X-Mine": "****", "X-Later": "2" } });
+    await endpoint.asStaff({ url: `${HERE}/?key=****`, headers: { "x-mine": "****", "X-Later": "****" } });
+    expect((await endpoint.asTenant({ url: `${ELSEWHERE}?key=****` })).status).toBe(200);
+    expect(await endpoint.urlShownTo("tenant")).toBe(`${ELSEWHERE}?key=mine`);
+    expect(await endpoint.headers()).toEqual({ "x-mine": "1", "X-Later": "2" });
+
+    await endpoint.asStaff({ headers: { "X-Mine": "****", "X-Later": "opensesame" } });
+    expectRefusal(await endpoint.asTenant({ url: HERE }), 400, "invalid_request", "headers.X-Later");
+    await endpoint.asStaff({ url: `${ELSEWHERE}?key=****&pass=opensesame`, headers: {} });
+    expectRefusal(await endpoint.asTenant({ url: `${HERE}?pass=****` }), 400, "invalid_request", "url has");
+  });
+
+  test("is refused still after the tenant has sent the staff's masks back", async () => {
+    const endpoint = await madeBy("staff", { url: `${HERE}?key=abc`, headers: { "X-Token": "opensesame" } });
+    const edit = { url: endpoint.url, headers: { "x-token": "****", "X-Mine": "1" }, description: "Ours" };
+    expect((await endpoint.asTenant(edit)).status).toBe(200);
+    expectRefusal(await endpoint.asTenant({ url: ELSEWHERE }), 400, "invalid_request", "headers.x-token");
+    expect(await endpoint.urlShownTo("tenant")).toBe(endpoint.url);
+  });
+
+  test("is not recorded when the tenant edits something else", async () => {
+    const { id, tenant } = await create({ url: HERE });
+    await (await newKey(instance, { tenant })).api("PATCH", `/v1/webhooks/${id}`, { url: HERE, description: "Ours" });
+    const { body } = await instance.api("GET", `/v1/audit-log?webhookId=${id}&limit=1`);
+    expect(body.data[0].details.changed).toEqual(["description"]);
+  });
+
+  test("keeps a value that the tenant has entered again, as it was", async () => {
+    const endpoint = await madeBy("staff", { headers: { "X-Token": "shared" } });
+    await endpoint.asTenant({ headers: { "X-Token": "shared" } });
+    expect((await endpoint.asTenant({ url: ELSEWHERE })).status).toBe(200);
+  });
+
+  test.each(["https://u:opensesame@shared.test/team/a", `${HERE}?key=opensesame`, `${HERE}/9zQ7xK24vB8nM1wE5`])(
+    "takes nothing private from the staff's %s, which the tenant cannot reveal either",
+    async (url) => {
+      const endpoint = await madeBy("staff", { url });
+      const moved = await endpoint.asTenant({ url: endpoint.url.replace("/team/a", "/team/b") });
+      expectRefusal(moved, 400, "invalid_request", "url has", "whole URL");
+      expect([await endpoint.urlShownTo("tenant"), await endpoint.urlShownTo("staff")]).toEqual([endpoint.url, url]);
+      expect((await endpoint.asTenant({ url: `${ELSEWHERE}?key=mine` })).status).toBe(200);
+      expect(await endpoint.urlShownTo("tenant")).toBe(`${ELSEWHERE}?key=mine`);
+    },
+  );
 });
 
 describe("rotating the secret", () => {

@@ -68,6 +68,60 @@ test("a tenant opens a link, adds an endpoint, and diagnoses and replays a failu
   ]);
 });
 
+test("a tenant is told, before it saves a new URL, which hidden values stay behind", async ({
+  portalOf,
+  api,
+  tenant,
+}) => {
+  const fields = {
+    url: `${PUBLIC_URL}?key=abc`,
+    headers: { "X-Token": "opensesame" },
+    eventTypes: ["never.published"],
+  };
+  const { id } = await addEndpoint(api, { tenant, ...fields });
+  const page = await portalOf(tenant);
+  const [url, save] = [page.getByLabel("URL", { exact: true }), page.getByRole("button", { name: "Save changes" })];
+  const notice = page.getByRole("status").filter({ hasText: "Hidden values do not move to a new URL" });
+  const storedUrl = async () => (await api("GET", `/v1/webhooks/${id}/secret`)).body.url;
+
+  await page.goto(`/endpoints/${id}/edit`);
+  await expect(notice).toHaveCount(0);
+  await url.fill(`${PUBLIC_URL}/new?key=****`);
+  await expect(notice).toContainText("Replace each **** in the URL");
+  await expect(notice).toContainText("enter X-Token again, or remove it");
+  await save.click();
+  await expect(page.getByText("The new URL needs X-Token entered again or removed.")).toBeVisible();
+  await expectAccessible(page);
+
+  await url.fill(`${PUBLIC_URL}/new?key=mine`);
+  await page.getByLabel("Header 1 value").fill("mine");
+  await expect(notice).toHaveCount(0);
+  await save.click();
+  await expect.poll(storedUrl).toBe(`${PUBLIC_URL}/new?key=mine`);
+
+  await page.goto(`/endpoints/${id}/edit`);
+  await url.fill(`${PUBLIC_URL}/newer?key=****`);
+  await save.click();
+  await expect.poll(storedUrl).toBe(`${PUBLIC_URL}/newer?key=mine`);
+});
+
+test("a redirect's URL is not one click away for a tenant, if hidden values would go with it", async ({
+  portalOf,
+  api,
+  tenant,
+  receiver,
+}) => {
+  const { url } = await receiver((_request, response) => void response.writeHead(308, { location: "/in/" }).end());
+  const { endpoint } = await failOnce(api, tenant, `${url}/in`);
+  await api("PATCH", `/v1/webhooks/${endpoint}`, { headers: { "X-Token": "opensesame" } });
+  const page = await portalOf(tenant);
+  await page.goto(`/endpoints/${endpoint}`);
+  const button = page.getByRole("button", { name: "Use this URL" });
+  await expect(button).toBeDisabled();
+  await button.focus();
+  await expect(page.getByRole("tooltip")).toContainText("Hidden values do not move to a new URL");
+});
+
 /** Every page of the dashboard, with the given ids in it. */
 function everyPage(ids: { endpoint: string; event: string; delivery: string }): string[] {
   const byFolder: Record<string, string> = { endpoints: ids.endpoint, events: ids.event, deliveries: ids.delivery };

@@ -42,6 +42,16 @@ export function maskUrl(url: string): string {
   return rewritePrivateParts(url, () => MASK);
 }
 
+/** The parts of a URL that are masked when it is read. */
+export function privateParts(url: string): string[] {
+  const parts: string[] = [];
+  rewritePrivateParts(url, (value) => {
+    parts.push(value);
+    return value;
+  });
+  return parts;
+}
+
 export function sameHost(a: string, b: string): boolean {
   return new URL(a).host === new URL(b).host;
 }

@@ -8,7 +8,12 @@ import { DEFAULT_TENANT } from "@/lib/schemas/actor";
 import type { SectionProps } from "./draft";
 import { FieldPair, Section } from "./section";
 
-export function DestinationSection({ draft, faults, editing, set }: SectionProps): ReactNode {
+interface Props extends SectionProps {
+  /** What the URL as typed means for the stored values. */
+  urlNotice: ReactNode;
+}
+
+export function DestinationSection({ draft, faults, editing, set, urlNotice }: Props): ReactNode {
   const viewer = useViewer();
   const offersHttp = !viewer.tenant && viewer.environment === "live" && /^\s*http:/i.test(draft.url);
   return (
@@ -17,7 +22,7 @@ export function DestinationSection({ draft, faults, editing, set }: SectionProps
         label="URL"
         error={faults.url}
         hint={
-          draft.url.includes(MASK)
+          draft.url.includes(MASK) && !urlNotice
             ? `${MASK} stands for a stored value. Leave it in place to keep that value.`
             : "Redirects are not followed, so give the final address. user:password@ becomes Basic auth."
         }
@@ -31,6 +36,7 @@ export function DestinationSection({ draft, faults, editing, set }: SectionProps
           autoFocus={!editing}
         />
       </Field>
+      {urlNotice}
       {offersHttp && (
         <Checkbox
           label="Allow plain HTTP to a public address"

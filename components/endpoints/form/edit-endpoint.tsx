@@ -12,7 +12,8 @@ import { EndpointForm } from "./endpoint-form";
 
 function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   const navigate = useNavigate();
-  const [initial] = useState(() => toDraft(endpoint));
+  const [stored] = useState(endpoint);
+  const initial = toDraft(stored);
   const href = `/endpoints/${endpoint.id}?tab=settings`;
   const change = useAct(updateEndpointAction, {
     inlineError: true,
@@ -28,6 +29,7 @@ function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
       <EndpointForm
         initial={initial}
         editing
+        stored={stored}
         cancelHref={href}
         saving={change}
         onSave={(draft) => change.run({ id: endpoint.id, changes: changesBetween(initial, draft) })}

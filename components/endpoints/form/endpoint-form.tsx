@@ -3,27 +3,33 @@ import { flushSync } from "react-dom";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
+import type { StoredValues } from "@/lib/domain/tenant-values";
 import { DestinationSection } from "./destination-section";
 import { type Draft, findFaults, type SectionProps } from "./draft";
 import { EventsSection } from "./events-section";
 import { FlowSection } from "./flow-section";
+import { faultsOf, LeftBehindNotice, leftBehindBy } from "./left-behind";
 import { RequestSection } from "./request-section";
 import { RetriesSection } from "./retries-section";
 
 interface Props {
   initial: Draft;
   editing: boolean;
+  /** The endpoint that is being edited, with its masks. */
+  stored?: StoredValues;
   cancelHref: string;
   saving: { pending: boolean; error: Error | null };
   onSave(draft: Draft): void;
 }
 
-export function EndpointForm({ initial, editing, cancelHref, saving, onSave }: Props): ReactNode {
-  const denied = useViewer().whyNot("endpoints.edit");
+export function EndpointForm({ initial, editing, stored, cancelHref, saving, onSave }: Props): ReactNode {
+  const viewer = useViewer();
+  const denied = viewer.whyNot("endpoints.edit");
   const [draft, setDraft] = useState(initial);
   // Nobody is told of a fault in a field that they have not finished typing.
   const [submitted, setSubmitted] = useState(false);
-  const faults = findFaults(draft);
+  const left = stored && viewer.tenant !== null ? leftBehindBy(stored, draft) : null;
+  const faults = { ...faultsOf(left), ...findFaults(draft) };
   const section: SectionProps = {
     draft,
     editing,
@@ -46,9 +52,9 @@ export function EndpointForm({ initial, editing, cancelHref, saving, onSave }: P
       onSubmit={submit}
       className="max-w-5xl rounded-lg border bg-surface"
     >
-      <DestinationSection {...section} />
+      <DestinationSection {...section} urlNotice={left && <LeftBehindNotice {...left} />} />
       <EventsSection {...section} />
-      <RequestSection {...section} />
+      <RequestSection {...section} masksKeep={editing && !left?.headers.length} />
       <RetriesSection {...section} />
       <FlowSection {...section} />
       <div className="sticky bottom-0 -mt-px grid gap-3 rounded-b-lg border-t bg-surface px-4 py-3 md:px-6">

@@ -5,7 +5,12 @@ import { Input } from "@/components/ui/input";
 import { MASK } from "@/lib/domain/masking";
 import type { SectionProps } from "./draft";
 
-export function HeadersField({ draft: { headers }, faults, editing, set }: SectionProps): ReactNode {
+export interface HeadersProps extends SectionProps {
+  /** Whether a mask keeps its stored value. */
+  masksKeep: boolean;
+}
+
+export function HeadersField({ draft: { headers }, faults, masksKeep, set }: HeadersProps): ReactNode {
   const change = (key: number, part: { name: string } | { value: string }) =>
     set({ headers: headers.map((header) => (header.key === key ? { ...header, ...part } : header)) });
   const add = () => set({ headers: [...headers, { key: (headers.at(-1)?.key ?? 0) + 1, name: "", value: "" }] });
@@ -47,7 +52,7 @@ export function HeadersField({ draft: { headers }, faults, editing, set }: Secti
           Add header
         </Button>
         <p className="text-xs text-muted">
-          {editing ? `Leave ${MASK} in place to keep a stored value.` : "Values are encrypted and not shown again."}
+          {masksKeep ? `Leave ${MASK} in place to keep a stored value.` : "Values are encrypted and not shown again."}
         </p>
       </div>
     </fieldset>

@@ -3,11 +3,10 @@ import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { payloadFormatSchema } from "@/lib/schemas/endpoint";
 import { PAYLOAD_FORMATS } from "../payload-formats";
-import type { SectionProps } from "./draft";
-import { HeadersField } from "./headers-field";
+import { HeadersField, type HeadersProps } from "./headers-field";
 import { FieldPair, Section } from "./section";
 
-export function RequestSection(props: SectionProps): ReactNode {
+export function RequestSection(props: HeadersProps): ReactNode {
   const { draft, faults, editing, set } = props;
   return (
     <Section title="Request" description="A JSON POST, signed as Standard Webhooks lays down.">

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Prisma } from "@/lib/db/client";
-import { MASK, maskHeaders, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
+import { maskHeaders, maskUrl, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
+import { enteredByTenantAfter, type LeftBehind, leftBehind } from "@/lib/domain/tenant-values";
 import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
 import type { Context } from "../context";
@@ -17,6 +18,8 @@ interface Plan {
   data: Prisma.EndpointUpdateInput;
   /** Set when the destination must be checked again. */
   destination?: Destination;
+  /** Comes after that check, so that nobody enters values again for a URL that is blocked anyway. */
+  refusal?: Refusal;
 }
 
 /** The fields whose value differs from the stored one. Masks are filled in first, so they count as no change. */
@@ -32,14 +35,11 @@ function statusColumns(status: UpdateEndpointInput["status"]): Prisma.EndpointUp
   return { status, disabledReason: null, health: { update: { consecutiveFailures: 0, enabledAt: new Date() } } };
 }
 
-/** A tenant may not read header values, which staff may have set, so it may not have them sent to a host of its choice. */
-function refuseKeptValues(headers: Record<string, string>): void {
-  const kept = Object.keys(headers).find((name) => headers[name] === MASK);
-  if (kept === undefined) return;
-  throw new Refusal(
-    "invalid_request",
-    `headers.${kept} has a stored value, which does not move to another host. Give its value again, or remove it.`,
-  );
+function refusalOf({ url, headers: [header] }: LeftBehind): Refusal | undefined {
+  const rule = "has a stored value, which does not move to another URL.";
+  if (url) return new Refusal("invalid_request", `url has a masked part that ${rule} Send the whole URL.`);
+  if (header) return new Refusal("invalid_request", `headers.${header} ${rule} Give its value again, or remove it.`);
+  return undefined;
 }
 
 /** Works out what a request would change, without changing anything. */
@@ -62,10 +62,11 @@ export function planUpdate(
   if (tenant) throw new Refusal("invalid_request", "tenant cannot change. Create an endpoint in the other tenant.");
 
   const byTenant = actor.tenant !== null;
-  const moved = url !== undefined && !sameHost(url, stored.url);
-  if (byTenant && moved) refuseKeptValues(input.headers ?? maskHeaders(stored.headers));
+  const edit = { url: input.url ?? maskUrl(stored.url), headers: input.headers ?? maskHeaders(stored.headers) };
+  const refusal = byTenant && url ? refusalOf(leftBehind(stored, edit)) : undefined;
 
   // A tenant decides where its host name points, so the URL stays the tenant's for as long as it names that host.
+  const moved = url !== undefined && !sameHost(url, stored.url);
   const setByTenant = url ? byTenant || (row.urlSetByTenant && !moved) : row.urlSetByTenant;
   if (byTenant && !setByTenant && plain.allowHttp) {
     throw new Refusal("insufficient_scope", "allowHttp cannot be turned on by a tenant. Use an https:// URL.");
@@ -77,10 +78,22 @@ export function planUpdate(
   if (filter !== undefined) data.filter = filterColumn(filter);
 
   const changed = new Set(Object.keys(changes));
+  const entered = enteredByTenantAfter(row.enteredByTenant, edit, byTenant);
+  data.enteredByTenant = entered;
+  // A value that a tenant enters again becomes its own, which is a change even if the value is the same.
+  for (const field of ["url", "headers"] as const) {
+    const gained = entered.some((entry) => entry.startsWith(field) && !row.enteredByTenant.includes(entry));
+    if (byTenant && gained) changed.add(field);
+  }
   if (input.autoDisableAfter !== undefined && !row.autoDisableChosen) {
     data.autoDisableChosen = true;
     changed.add("autoDisableAfter");
   }
   const destination = { url: url ?? stored.url, allowHttp: plain.allowHttp ?? row.allowHttp, setByTenant };
-  return { changed: [...changed], data, destination: url || changed.has("allowHttp") ? destination : undefined };
+  return {
+    changed: [...changed],
+    data,
+    refusal,
+    destination: url || changed.has("allowHttp") ? destination : undefined,
+  };
 }
