@@ -1,51 +1,82 @@
-import { lookup, Resolver } from "node:dns/promises";
+import { lookup } from "node:dns/promises";
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
+import { codeOf, type Query, queryNameServers } from "./name-servers";
+import { type ResolverEnv, searchList } from "./search-list";
 
 /** Gives a name's addresses, or rejects with an error that has a `code`. */
 export type Resolve = (hostname: string) => Promise<string[]>;
 
 interface ResolverOptions {
   hostsFile?: string;
+  configFile?: string;
+  env?: ResolverEnv;
   nameServers?: string[];
   askSystem?: Resolve;
 }
 
+interface Dns {
+  config: string;
+  namesToTry(hostname: string): string[];
+  query: Query;
+}
+
 const REMEMBER_MS = 5_000;
-/** How long an IPv6 answer may keep an IPv4 one waiting (RFC 8305's resolution delay). */
-const IPV6_GRACE_MS = 50;
-/** The name servers said no at once, so the system may know better and is unlikely to be slow. */
-const PROMPT_REFUSALS = new Set(["ENOTFOUND", "ENODATA", "EREFUSED", "ECONNREFUSED", "EBADNAME"]);
+/** The name servers said no, so the next name is worth a try. After silence it would come too late. */
+const REFUSALS = new Set(["ENOTFOUND", "ENODATA", "ESERVFAIL", "EREFUSED", "ECONNREFUSED", "EBADNAME"]);
+/** Names of the local network, for which systemd-resolved reports a failure although the system may know them. */
+const LOCAL_NAME = /^[^.]+$|\.local\.?$/;
 
 /**
- * `dns.lookup` runs on a few shared threads, where slow names would stall all others. So the hosts file and the name
- * servers, which need no thread, are asked first, and the system only for what they lack, such as search domains.
+ * `dns.lookup` runs on a few shared threads, where slow names would stall all others. So this does what the system
+ * does with the hosts file and resolv.conf, which needs no thread, and leaves it only the names that those lack.
  */
 export function createResolver(options: ResolverOptions = {}): Resolve {
-  const { hostsFile = "/etc/hosts", nameServers, askSystem = systemLookup } = options;
-  const dns = new Resolver({ timeout: 2_000, tries: 3 });
-  if (nameServers) dns.setServers(nameServers);
+  const { hostsFile = "/etc/hosts", configFile = "/etc/resolv.conf", env = process.env, nameServers } = options;
+  const askSystem = oneAtATime(options.askSystem ?? systemLookup);
 
-  async function askNameServers(hostname: string): Promise<string[]> {
-    const ipv6 = dns.resolve6(hostname).catch(() => []);
-    try {
-      return [...(await dns.resolve4(hostname)), ...(await Promise.race([ipv6, sleep(IPV6_GRACE_MS, [])]))];
-    } catch (error) {
-      const addresses = await ipv6;
-      if (addresses.length > 0) return addresses;
-      if (PROMPT_REFUSALS.has((error as NodeJS.ErrnoException).code ?? "")) return askSystem(hostname);
-      throw error;
+  let latest: Dns | undefined;
+  const dns = remembered(async (path) => {
+    const config = await readOrEmpty(path);
+    // Kept while the file stays the same, since it has learned which servers are down.
+    if (latest?.config !== config) {
+      latest = { config, namesToTry: searchList(config, env), query: queryNameServers(nameServers) };
     }
+    return latest;
+  });
+
+  async function search(hostname: string): Promise<string[]> {
+    const { namesToTry, query } = await dns(configFile);
+    let brokenDomain: unknown;
+    for (const name of namesToTry(hostname)) {
+      try {
+        return await query(name);
+      } catch (error) {
+        if (!REFUSALS.has(codeOf(error))) throw error;
+        if (codeOf(error) === "ESERVFAIL" && name === hostname && !LOCAL_NAME.test(name)) brokenDomain = error;
+      }
+    }
+    if (brokenDomain) throw brokenDomain;
+    return askSystem(hostname);
   }
 
   const hosts = remembered(readHosts);
   return remembered(async (hostname) => {
     const name = hostname.replace(/\.$/, "");
     if (name === "localhost" || name.endsWith(".localhost")) return ["127.0.0.1", "::1"];
-    return (await hosts(hostsFile)).get(name) ?? askNameServers(hostname);
+    return (await hosts(hostsFile)).get(name) ?? search(hostname);
   });
+}
+
+/** Node gives lookups two threads, and one must stay free for the database's name. */
+function oneAtATime(resolve: Resolve): Resolve {
+  let last: Promise<unknown> = Promise.resolve();
+  return (hostname) => {
+    const answer = last.then(() => resolve(hostname));
+    last = answer.catch(() => {});
+    return answer;
+  };
 }
 
 /** Callers that ask at once share one answer, which is then kept for a moment. Failures are not kept. */
@@ -59,9 +90,13 @@ function remembered<T extends object>(find: (key: string) => Promise<T>): (key: 
   return (key) => cache.forceFetch(key);
 }
 
+function readOrEmpty(path: string): Promise<string> {
+  return readFile(path, "utf8").catch(() => "");
+}
+
 async function readHosts(path: string): Promise<Map<string, string[]>> {
   const hosts = new Map<string, string[]>();
-  for (const line of (await readFile(path, "utf8").catch(() => "")).split("\n")) {
+  for (const line of (await readOrEmpty(path)).split("\n")) {
     const [address = "", ...names] = line.replace(/#.*/, "").trim().toLowerCase().split(/\s+/);
     if (isIP(address)) for (const name of names) hosts.set(name, [...(hosts.get(name) ?? []), address]);
   }
