@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, writeFile } from "node:fs/promises";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -78,6 +78,25 @@ it("starts the dashboard again when it dies, and takes it along when the server 
   expect(isRunning(successor)).toBe(true);
   server.child.kill("SIGKILL");
   await expect.poll(() => isRunning(successor)).toBe(false);
+});
+
+it("serves the dashboard on when its socket, or a folder above that, is swept away", async () => {
+  const TMPDIR = join(await folderForTest(), "tmp");
+  await mkdir(TMPDIR);
+  const server = await serverForTest({ env: { TMPDIR } });
+  // Several at once, since one alone could get by on a connection that is still open.
+  const expectServed = async () => {
+    const replies = await Promise.all(Array.from({ length: 8 }, () => server.api("GET", "/icon.svg")));
+    expect(replies.map(({ status }) => status)).toEqual(Array(8).fill(200));
+  };
+  const folders = async () => (await readdir(TMPDIR)).filter((name) => name.startsWith("hookwell-"));
+  expect((await server.api("GET", "/icon.svg")).status).toBe(200);
+  for (const above of [".", "..", "../.."]) {
+    await rm(join(TMPDIR, String(await folders()), "dashboard.sock", above), { recursive: true });
+    await expectServed();
+  }
+  await server.stop();
+  expect(await folders()).toEqual([]);
 });
 
 it("reads .env, and names a bad setting in it", async () => {
