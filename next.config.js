@@ -1,3 +1,8 @@
+// Next calls home in three ways. `agentUpgrade` below is one, and telemetry has only this switch.
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+// Its look for a newer version in development has none. It takes any registry that starts with "http", and this is no URL.
+if (process.env.NODE_ENV === "development") process.env.npm_config_registry = "http-nowhere";
+
 /** The content security policy needs a nonce for each page, so proxy.ts sets that one. */
 const SECURITY_HEADERS = {
   "x-content-type-options": "nosniff",
@@ -17,7 +22,7 @@ export default {
   images: { unoptimized: true },
   // `npm run check` does this, so that a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
-  experimental: { optimizePackageImports: ["radix-ui"], serverActions: { bodySizeLimit: "2mb" } },
+  experimental: { agentUpgrade: false, optimizePackageImports: ["radix-ui"], serverActions: { bodySizeLimit: "2mb" } },
   headers: async () => [
     { source: "/:path*", headers: Object.entries(SECURITY_HEADERS).map(([key, value]) => ({ key, value })) },
   ],

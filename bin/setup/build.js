@@ -45,7 +45,7 @@ export const dashboard = buildStep(
   ".next",
   [...SHARED_SOURCES, "app", "components", "proxy.ts", "next.config.js", "postcss.config.js"],
   // Turbopack's output holds links into node_modules, which would not survive `npm pack`.
-  () => runTool("next", ["build", "--webpack"], { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" }),
+  () => runTool("next", ["build", "--webpack"], { NODE_ENV: "production" }),
 );
 
 /** A step that is done while its output folder holds the digest of its sources. */
