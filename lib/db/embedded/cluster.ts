@@ -52,6 +52,7 @@ export async function createClusterIfMissing(programs: Programs, dataDir: string
       "--locale-provider=builtin",
       "--builtin-locale=C.UTF-8",
     ]),
+    { env: programs.env },
   );
   await rename(draft, cluster);
 }
@@ -77,7 +78,7 @@ export async function startPostmaster(programs: Programs, dataDir: string, port:
   const output = await open(log, "a", 0o600);
   const child = spawn(...programs.command("postgres", ["-D", cluster, ...flags]), {
     stdio: ["ignore", output.fd, output.fd],
-    env: { ...process.env, LC_ALL: "C" },
+    env: { ...programs.env, LC_ALL: "C" },
   });
   const exited = once(child, "exit");
   await output.close();

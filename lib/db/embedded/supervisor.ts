@@ -47,7 +47,7 @@ async function supervise({ dataDir, port }: Assignment): Promise<unknown> {
   // Root could start it, but would leave files behind that lock the owner out.
   if ((await stat(password)).uid !== process.getuid?.())
     throw new Error("It is another user's. Run this as that user.");
-  const programs = await findPrograms();
+  const programs = await findPrograms(dataDir);
   await createClusterIfMissing(programs, dataDir);
   if (existsSync(log)) await rename(log, `${log}.previous`);
   let failures = 0;
