@@ -12,6 +12,6 @@ interface Landing {
 /** What the one-time link that opened this page is for, or null if it is no longer good. Nothing is spent. */
 export async function landing(searchParams: SearchParams, ...purposes: Purpose[]): Promise<Landing | null> {
   const token = String((await searchParams).token);
-  const pass = await whileRendering(sharedRuntime().then(({ db }) => findPass(db, token, ...purposes)));
+  const pass = await whileRendering(sharedRuntime().then((runtime) => findPass(runtime, token, ...purposes)));
   return pass && { token, purpose: pass.purpose, subject: pass.subject, grant: pass.grant };
 }

@@ -9,12 +9,10 @@ import { FilterBar } from "@/components/lists/filter-chip";
 import { present } from "@/components/lists/params";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { formatCount } from "@/components/ui/format";
 import { useHref } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Loaded, NothingMatches, NothingYet } from "@/components/ui/states";
 import { Tooltip } from "@/components/ui/tooltip";
-import { MAX_EXPORTED_ROWS } from "@/lib/schemas/history";
 import { AllDeliveryFilters } from "./delivery-filters";
 import { DeliveryTable } from "./delivery-table";
 import { type DeliveryFilters, deliveryParams, histogramInput, withFilters } from "./params";
@@ -46,7 +44,7 @@ function ExportButton({ filters }: Pick<Props, "filters">): ReactNode {
   const href = useHref()(withFilters("/api/export/deliveries", { ...filters, cursor: null }));
   const download = () => Object.assign(document.createElement("a"), { href, download: "" }).click();
   return (
-    <Tooltip content={`The newest ${formatCount(MAX_EXPORTED_ROWS)} deliveries that match the filters`}>
+    <Tooltip content="Every delivery that matches the filters">
       <Button icon={<Download />} onClick={download}>
         Export CSV
       </Button>

@@ -5,6 +5,7 @@ import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import type { Finding } from "@/lib/schemas/diagnosis";
+import { useLeftBehind } from "./form/left-behind";
 
 export function Evidence({ lines }: { lines: string[] }): ReactNode {
   return (
@@ -23,7 +24,9 @@ interface FixProps extends Pick<Finding, "fix" | "suggestedUrl"> {
 }
 
 export function Fix({ fix, suggestedUrl, endpointId, children }: FixProps): ReactNode {
-  const denied = useViewer().whyNot("endpoints.edit");
+  const viewer = useViewer();
+  const leftBehind = useLeftBehind(endpointId, viewer.tenant === null ? null : suggestedUrl);
+  const denied = viewer.whyNot("endpoints.edit") ?? leftBehind;
   const change = useAct(updateEndpointAction, { success: "URL changed. Send a ping to check it." });
   return (
     <div className="grid grid-cols-1 content-start gap-2 rounded-md bg-accent-soft p-3 wrap-anywhere">

@@ -5,7 +5,6 @@ import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
-import { MASK } from "@/lib/domain/masking";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 
 /** The secret leaves the server only when asked for, and each time is audited. */
@@ -22,7 +21,7 @@ export function SecretReveal({ endpoint }: { endpoint: Pick<Endpoint, "id" | "ur
             whsec_{"•".repeat(32)}
           </p>
         )}
-        {reveal.data && endpoint.url.includes(MASK) && <CodeBlock label="unmasked URL" text={reveal.data.url} />}
+        {reveal.data && reveal.data.url !== endpoint.url && <CodeBlock label="unmasked URL" text={reveal.data.url} />}
       </div>
       <Button
         icon={reveal.data ? <EyeOff /> : <Eye />}

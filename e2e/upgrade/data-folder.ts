@@ -61,7 +61,7 @@ export async function describeDataFolder(folder: string): Promise<DataFolder> {
 
 /** Takes only PostgreSQL's programs from today's code, and fails if they could not read the release's own cluster. */
 export async function rebuildDataFolder(folder: string, { cluster, files }: DataFolder, dump: string): Promise<void> {
-  const programs = await findPrograms();
+  const programs = await findPrograms(folder);
   const pgdata = join(folder, CLUSTER);
   const write = (path: string) => writeFile(join(folder, path), files[path], { mode: 0o600 });
   await mkdir(pgdata, { recursive: true, mode: 0o700 });

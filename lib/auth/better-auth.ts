@@ -18,7 +18,9 @@ const startSession = createAuthEndpoint.serverOnly(
     const { internalAdapter } = call.context;
     const user = await internalAdapter.findUserById(call.body.userId);
     if (!user) throw new APIError("UNAUTHORIZED");
-    await setSessionCookie(call, { user, session: await internalAdapter.createSession(user.id) });
+    const session = await internalAdapter.createSession(user.id);
+    await setSessionCookie(call, { user, session });
+    return { token: session.token };
   },
 );
 

@@ -13,12 +13,15 @@ export function forkModule(name: string, options: ForkOptions): ChildProcess {
   });
 }
 
-/** The process's first message, or `null` if it ends without one. */
+/** The process's first message from now on, or `null` if it ends without one. */
 export function firstMessage<T>(child: ChildProcess): Promise<T | null> {
   return new Promise((resolve) => {
-    child.once("message", (message) => resolve(message as T));
-    child.once("disconnect", () => resolve(null));
-    child.on("error", () => resolve(null));
+    const ended = () => resolve(null);
+    child.once("disconnect", ended).on("error", ended);
+    child.once("message", (message) => {
+      child.off("disconnect", ended).off("error", ended);
+      resolve(message as T);
+    });
   });
 }
 

@@ -140,5 +140,8 @@ export type CreatedEndpoint = z.infer<typeof createdEndpointSchema>;
 export const rotatedSecretSchema = z.object({ secret: z.string() });
 export type RotatedSecret = z.infer<typeof rotatedSecretSchema>;
 
-export const revealedSecretSchema = z.object({ secret: z.string(), url: z.string().describe("Unmasked.") });
+export const revealedSecretSchema = z.object({
+  secret: z.string(),
+  url: z.string().describe("Unmasked, but for a tenant that did not enter it."),
+});
 export type RevealedSecret = z.infer<typeof revealedSecretSchema>;

@@ -6,7 +6,6 @@ import { eventInputSchema, eventQuerySchema } from "./event";
 import { RANGE_SECONDS, RANGES, type Range } from "./insights";
 
 export const PAGE_ROWS = 50;
-export const MAX_EXPORTED_ROWS = 50_000;
 
 /** The dashboard's lists take the API's filters, and also a range that ends now and so moves with the clock. */
 const range = z.enum(RANGES).optional();

@@ -1,4 +1,5 @@
 import type { AuditEntry as AuditRow } from "@/lib/db/client";
+import type { Actor } from "@/lib/schemas/actor";
 import {
   type AuditEntry,
   type ListActivityInput,
@@ -15,12 +16,17 @@ import { validate } from "../validate";
 
 const STAFF = { kind: "user", id: "staff", label: "The sender's staff" };
 
+/** A tenant is told neither who the staff are nor what the keys are called. */
+function actorFor(reader: Actor, { actorKind: kind, actorId: id, actorLabel: label }: AuditRow): AuditEntry["actor"] {
+  if (reader.tenant === null) return { kind, id, label };
+  return kind === "user" ? STAFF : { kind, id, label: kind === "key" ? "An API key" : label };
+}
+
 function present({ actor: reader }: Context, row: AuditRow): AuditEntry {
-  const hidden = reader.tenant !== null && row.actorKind === "user";
   return {
     id: row.id,
     action: row.action,
-    actor: hidden ? STAFF : { kind: row.actorKind, id: row.actorId, label: row.actorLabel },
+    actor: actorFor(reader, row),
     tenant: row.tenant,
     targetId: row.targetId,
     webhookId: row.endpointId,

@@ -3,7 +3,8 @@ import type { Actor } from "@/lib/schemas/actor";
 
 const staffLabel = z.email();
 
-/** Who made a change, as `reader` may know them. Staff go by their email addresses, which a tenant is not told. */
-export function namedFor(reader: Actor, label: string): string {
-  return reader.tenant !== null && staffLabel.safeParse(label).success ? "the sender's staff" : label;
+/** Who made a change, as `reader` may know them. A tenant is told neither the staff's addresses nor the keys' names. */
+export function namedFor({ tenant }: Actor, label: string): string {
+  if (tenant === null || label === `${tenant} (portal)` || label === "Hookwell") return label;
+  return staffLabel.safeParse(label).success ? "the sender's staff" : "an API key";
 }

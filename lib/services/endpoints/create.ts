@@ -1,5 +1,6 @@
 import { unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
+import { enteredByTenantAfter } from "@/lib/domain/tenant-values";
 import { idTime, newId } from "@/lib/platform/ids";
 import { type CreatedEndpoint, type CreateEndpointInput, createEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize, writableTenant } from "../access";
@@ -44,6 +45,7 @@ export async function createEndpoint(
         version,
         urlSetByTenant: setByTenant,
         sealedHeaders: sealHeaders(cipher, headers),
+        enteredByTenant: enteredByTenantAfter([], { url, headers }, setByTenant),
         secrets: secretsColumn(cipher, secret),
         filter: filterColumn(given.filter),
         autoDisableAfter:

@@ -16,6 +16,8 @@ export interface SecretTerm {
 export interface InspectedEndpoint extends Endpoint {
   /** False while `autoDisableAfter` follows the retry policy. */
   autoDisableChosen: boolean;
+  /** Which masked values are the tenant's own. */
+  enteredByTenant: string[];
   /** Newest first. */
   secretTerms: SecretTerm[];
 }
@@ -29,5 +31,6 @@ export async function inspectEndpoint(ctx: Context, id: string): Promise<Inspect
     expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(),
     signs: expiresAt === null || expiresAt > Date.now(),
   }));
-  return { ...presentEndpoint(ctx.runtime.cipher, row), autoDisableChosen: row.autoDisableChosen, secretTerms };
+  const { autoDisableChosen, enteredByTenant } = row;
+  return { ...presentEndpoint(ctx.runtime.cipher, row), autoDisableChosen, enteredByTenant, secretTerms };
 }

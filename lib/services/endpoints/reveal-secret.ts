@@ -1,3 +1,4 @@
+import { tenantMayReadUrl } from "@/lib/domain/tenant-values";
 import type { RevealedSecret } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
@@ -14,5 +15,5 @@ export async function revealSecret(ctx: Context, id: string): Promise<RevealedSe
   if (!secret) throw new Error(`Endpoint ${id} has no current secret`);
   const deed = { action: "endpoint.secret_revealed", tenant: endpoint.tenant, targetId: id, endpointId: id };
   await recordAudit(db, ctx.actor, deed);
-  return { secret, url };
+  return { secret, url: ctx.actor.tenant === null || tenantMayReadUrl(endpoint) ? url : endpoint.url };
 }

@@ -31,7 +31,8 @@ export async function applyUpdate(
   current: EndpointRow,
   given: UpdateEndpointInput,
 ): Promise<EndpointRow> {
-  const { changed, data } = planUpdate(ctx, current, given);
+  const { changed, data, refusal } = planUpdate(ctx, current, given);
+  if (refusal) throw refusal;
   if (changed.length === 0) return current;
   if (changed.includes("externalId")) {
     await checkExternalIdIsFree(tx, { ...current, externalId: given.externalId ?? null });

@@ -25,8 +25,8 @@ beforeAll(async () => {
 });
 afterAll(() => hookwell.close());
 
-async function csv(query: object, actor = SUPPORT, maxRows?: number): Promise<string> {
-  const stream = await exportDeliveries(hookwell.context(actor), query, maxRows);
+async function csv(query: object, actor = SUPPORT): Promise<string> {
+  const stream = await exportDeliveries(hookwell.context(actor), query);
   return Buffer.from(await new Response(stream).arrayBuffer()).toString();
 }
 
@@ -42,8 +42,7 @@ test("it has one header, and every matching delivery once, newest first, with no
   expect(text).not.toMatch(/hunter2|opensesame/);
 });
 
-test("it stops at its limit, and is only a header when nothing matches", async () => {
-  expect(idsIn(await csv({}, SUPPORT, 150))).toEqual(idsIn(await csv({})).slice(0, 150));
+test("it is only a header when nothing matches", async () => {
   expect(await csv({ status: "canceled" })).toMatch(/^\ufeffid,[\w,]+\r\n$/);
 });
 

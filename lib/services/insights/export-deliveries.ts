@@ -1,12 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { Page } from "@/lib/schemas/common";
-import {
-  type DeliveryRow,
-  type DeliveryRowsQuery,
-  deliveryRowsQuerySchema,
-  MAX_EXPORTED_ROWS,
-  withoutRange,
-} from "@/lib/schemas/history";
+import { type DeliveryRow, type DeliveryRowsQuery, deliveryRowsQuerySchema, withoutRange } from "@/lib/schemas/history";
 import type { Context } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { listDeliveryRows } from "./delivery-rows";
@@ -38,21 +32,15 @@ function toCsv({ data }: Page<DeliveryRow>, first: boolean): Buffer {
   return Buffer.from(stringify(data, { ...options, record_delimiter: "windows" }));
 }
 
-/** The newest matching deliveries as CSV, read only as fast as they are taken. A refusal comes before the first byte. */
-export async function exportDeliveries(
-  ctx: Context,
-  input: DeliveryRowsQuery,
-  maxRows = MAX_EXPORTED_ROWS,
-): Promise<ReadableStream<Uint8Array>> {
+/** Every matching delivery as CSV, newest first, read only as fast as it is taken. A refusal comes before the first byte. */
+export async function exportDeliveries(ctx: Context, input: DeliveryRowsQuery): Promise<ReadableStream<Uint8Array>> {
   validate(deliveryRowsQuerySchema, input);
   const query = withoutRange(input);
-  let left = maxRows;
   let cursor: string | undefined;
 
   async function next(): Promise<Buffer> {
-    const page = await listDeliveryRows(ctx, { ...query, cursor, limit: Math.min(left, ROWS_A_READ) });
+    const page = await listDeliveryRows(ctx, { ...query, cursor, limit: ROWS_A_READ });
     const csv = toCsv(page, cursor === undefined);
-    left = page.nextCursor ? left - page.data.length : 0;
     cursor = page.nextCursor ?? undefined;
     return csv;
   }
@@ -60,6 +48,6 @@ export async function exportDeliveries(
   const first = await next();
   return new ReadableStream({
     start: (stream) => stream.enqueue(first),
-    pull: async (stream) => (left > 0 ? stream.enqueue(await next()) : stream.close()),
+    pull: async (stream) => (cursor ? stream.enqueue(await next()) : stream.close()),
   });
 }
