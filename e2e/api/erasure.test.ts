@@ -110,6 +110,20 @@ describe("payload retention", () => {
     }, 10_000);
   });
 
+  it("removes the previews of what was erased before a longer retention was set", async () => {
+    const stage = await startStage();
+    const { db } = stage.runtime;
+    await stage.customer(echoing(200));
+    const { id } = await stage.publish(DATA);
+    await stage.dispatch();
+    // As a release that kept previews left it.
+    await db.event.updateMany({ data: { data: null } });
+    await db.note.deleteMany({ where: { name: { startsWith: "retention." } } });
+    await db.note.create({ data: { name: "retention.payloads", value: id } });
+    await expire(stage);
+    expect(await tablesHolding(stage, PRIVATE)).toEqual([]);
+  });
+
   it("leaves the previews of payloads that are still kept", async () => {
     const stage = await startStage();
     await stage.customer(200);

@@ -24,6 +24,20 @@ async function recovered(stage: Stage, customer: Customer, fields?: object) {
 }
 
 describe("what a person canceled", () => {
+  it("is not recovered after retention has deleted the delivery, while another endpoint keeps the event", async () => {
+    const stage = await startStage();
+    const customer = await stage.customer(200, { status: "disabled" });
+    await stage.customer(500, RETRY_LATER);
+    const { id } = await stage.publish();
+    await customer.change({ status: "enabled" });
+    await cancel(stage, await resend(stage, customer, id));
+    await stage.runtime.db.installation.updateMany({ data: { retentionDays: 1e-9 } });
+    await stage.dispatch();
+
+    expect(await stage.deliveries(`webhookId=${customer.id}`)).toEqual([]);
+    expect(await recovered(stage, customer)).toEqual([]);
+  });
+
   it("is not recovered, whether it was missed or had failed, until a later resend fails", async () => {
     const stage = await startStage();
     const customer = await stage.customer(500);

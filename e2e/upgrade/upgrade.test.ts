@@ -26,7 +26,7 @@ const ROW = `(
 
 type Rows = Record<string, unknown[]>;
 
-/** Leaves out every member that quotes the erased payload, since an upgrade is free to remove those. */
+/** Leaves out every member that quotes the erased payload, since an upgrade removes those. */
 function withoutEcho<T>(value: T, { backlog }: Fixture): T {
   const isEcho = (member: unknown) => typeof member === "string" && member.includes(backlog.erased.echoed);
   return JSON.parse(JSON.stringify(value, (_, member) => (isEcho(member) ? undefined : member)));
@@ -131,6 +131,11 @@ describe.each(readFixtures())("what release $name wrote", { timeout: 180_000 }, 
     await expectRowsKept(place, rows);
     await expectSequencesKept(place, dump);
     await expectSameAnswers(idle, fixture);
+    const { eventId, echoed } = fixture.backlog.erased;
+    expect(dump).toContain(echoed);
+    const { text, body } = await idle.api("GET", `/v1/webhook-deliveries?eventId=${eventId}`);
+    expect(body.data).not.toEqual([]);
+    expect(text).not.toContain(echoed);
     return idle;
   }
 

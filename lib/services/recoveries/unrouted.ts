@@ -1,6 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Endpoint, EndpointRevision, Tx } from "@/lib/db/client";
 import { matchesType } from "@/lib/domain/matching";
+import { databaseNow } from "@/lib/platform/clock";
+import { DAY_MS } from "@/lib/schemas/durations";
+import { readRetention } from "../installation/retention";
 import { type IdRange, inRange } from "../paging/id-range";
 import { CLOCK_SLACK_MS, eventRange, type Period, type Scope } from "./period";
 import { judge, type StoredEvent, type Subscription } from "./subscription";
@@ -32,6 +35,9 @@ export async function findUnrouted(
   const eras = [BEFORE_CREATION, ...(await tx.endpointRevision.findMany({ where, orderBy: { version: "asc" } }))];
   const groups = await tx.eventGroup.findMany({ where: { environment, tenant } });
   const asked = groups.filter(({ type }) => matchesType(scope.eventTypes, type));
+  // An older event may have had a delivery, even a canceled one, that retention has deleted.
+  const keptSince = databaseNow() - (await readRetention(tx)).history * DAY_MS;
+  const period = { ...scope, since: new Date(Math.max(scope.since.getTime(), keptSince)) };
   const found: Unrouted[] = [];
 
   for (const [index, era] of eras.entries()) {
@@ -45,7 +51,7 @@ export async function findUnrouted(
       (!matchesType(then.eventTypes, type) || (then.filter !== null && !sameFilter));
     const groupIds = asked.filter(({ type }) => mayBeMissed(type) || mayBeUnmatched(type)).map(({ id }) => id);
     const next = eras[index + 1];
-    const during = whileInForce(era, next, scope);
+    const during = whileInForce(era, next, period);
     if (groupIds.length === 0 || during.from >= during.to) continue;
 
     const published = await tx.$queryRaw<StoredEvent[]>`
