@@ -11,6 +11,8 @@ const SHUTDOWN = { fast: "SIGINT", immediate: "SIGQUIT" } as const;
 
 export interface OwnPostgres {
   url: string;
+  /** Its data directory, which holds its configuration files. */
+  cluster: string;
   /** Resolves once it accepts connections again. */
   restart(mode: keyof typeof SHUTDOWN): Promise<void>;
   close(): Promise<void>;
@@ -27,6 +29,7 @@ export async function startOwnPostgres(): Promise<OwnPostgres> {
     );
   return {
     url,
+    cluster: folderPaths(folder.path).cluster,
     async restart(mode) {
       const before = await startedAt();
       const pidFile = await readFile(join(folderPaths(folder.path).cluster, "postmaster.pid"), "utf8");

@@ -35,3 +35,18 @@ export function isDatabaseAway(error: unknown): boolean {
     )
   );
 }
+
+export function hasSqlState(error: unknown, state: string): boolean {
+  return codes(error).includes(state);
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return hasSqlState(error, "53100");
+}
+
+/** What is wrong with the database, in words that anyone may be shown. */
+export function describeOutage(error: unknown): string {
+  if (isDiskFull(error)) return "The database's disk is full";
+  if (hasSqlState(error, "25006")) return "The database is read-only";
+  return isDatabaseAway(error) ? "The database is out of reach" : "The database is not usable";
+}

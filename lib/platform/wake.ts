@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Client, type Pool } from "pg";
+import type { Client, Pool } from "pg";
 import type { Logger } from "pino";
 
 /** Says "there may be work" to every worker. They poll too, so a lost signal costs time and nothing else. */
@@ -11,22 +11,24 @@ export interface WakeSignal {
   close(): Promise<void>;
 }
 
-const CHANNEL = "hookwell_wake";
+/** As SQL. Channels belong to the whole database, which may hold an installation in each schema. */
+const CHANNEL = "'hookwell_wake_' || hashtext(current_schema())";
 const NOTIFY_GAP_MS = 10;
 const RECONNECT_MS = 1_000;
 
 export function createWakeSignal({
   pool,
-  databaseUrl,
+  newConnection,
   log,
 }: {
   pool: Pool;
-  databaseUrl: string;
+  newConnection(): Client;
   log: Logger;
 }): WakeSignal {
   const listeners = new Set<() => void>();
   const self = crypto.randomUUID();
   let connection: Client | undefined;
+  let retry: NodeJS.Timeout | undefined;
   let closed = false;
   let wanted = false;
   let notifying: Promise<void> | undefined;
@@ -39,24 +41,31 @@ export function createWakeSignal({
   async function notify(): Promise<void> {
     while (wanted) {
       wanted = false;
-      await pool.query("SELECT pg_notify($1, $2)", [CHANNEL, self]).catch(shrug);
+      await pool.query(`SELECT pg_notify(${CHANNEL}, $1)`, [self]).catch(shrug);
       await sleep(NOTIFY_GAP_MS);
     }
     notifying = undefined;
   }
 
+  function reconnect(): void {
+    clearTimeout(retry);
+    retry = setTimeout(connect, RECONNECT_MS).unref();
+  }
+
   function connect(): void {
     if (closed) return;
-    const client = new Client({ connectionString: databaseUrl, keepAlive: true, connectionTimeoutMillis: 3_000 });
+    const client = newConnection();
     connection = client;
-    client.on("error", shrug).once("end", () => setTimeout(connect, RECONNECT_MS).unref());
+    client.on("error", shrug).once("end", reconnect);
     client.on("notification", ({ payload }) => payload !== self && ring());
     client
       .connect()
-      .then(() => client.query(`LISTEN ${CHANNEL}`))
+      .then(() => client.query(`SELECT quote_ident(${CHANNEL}) AS channel`))
+      .then(({ rows }) => client.query(`LISTEN ${rows[0].channel}`))
       .catch((error: Error) => {
         shrug(error);
-        client.connection.stream.destroy();
+        client.off("end", reconnect).connection.stream.destroy();
+        reconnect();
       });
   }
 

@@ -1,6 +1,6 @@
 import type { Pool, QueryConfig, QueryResultRow } from "pg";
-import { keepsSessions } from "@/lib/db/client";
 import { isDatabaseAway } from "@/lib/db/errors";
+import { keepsSessions } from "@/lib/db/pool";
 
 const PATIENCE_MS = 5_000;
 

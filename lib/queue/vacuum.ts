@@ -1,7 +1,8 @@
 import type { Pool } from "pg";
 
+/** Names include the schema, since behind a pooler VACUUM runs without Hookwell's search path. */
 const CHURNING = `
-  SELECT relid::regclass::text AS name FROM pg_stat_user_tables
+  SELECT format('%I.%I', schemaname, relname) AS name FROM pg_stat_user_tables
   WHERE relid IN ('queued_delivery'::regclass, 'wakeup'::regclass, 'lane'::regclass)
     AND greatest(n_dead_tup, n_ins_since_vacuum) > 20000 + n_live_tup / 2`;
 

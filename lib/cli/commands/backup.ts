@@ -18,9 +18,11 @@ export async function backup(configuration: Configuration, folder: string): Prom
   if ((await readdir(folder)).length > 0) throw new OperatorError(`${folder} is not empty. Name a new folder.`);
   const { databaseUrl, secret, stop } = await reachDatabase(configuration);
   const generatedSecret = configuration.secret ? null : secret;
-  const manifest = await withConnection(databaseUrl, (client) => writeBackup(client, folder, generatedSecret)).finally(
-    stop,
-  );
+  const manifest = await withConnection(databaseUrl, (client) => writeBackup(client, folder, generatedSecret))
+    .catch((error: Error) => {
+      throw new OperatorError(`The backup failed, and ${folder} cannot be restored: ${error.message}`);
+    })
+    .finally(stop);
   console.log(`Backed up ${manifest.tables.reduce((sum, { rows }) => sum + rows, 0)} rows to ${folder}.`);
   console.log(
     generatedSecret

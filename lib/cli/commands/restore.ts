@@ -14,9 +14,14 @@ export async function restore(configuration: Configuration, folder: string): Pro
   if (!secret) throw new OperatorError("Set HOOKWELL_SECRET to the value it had when this backup was made.");
   const { databaseUrl, stop } = await reachDatabase({ ...configuration, secret });
   const { keyId } = createCipher(secret);
-  await withConnection(databaseUrl, (client) => loadBackup(client, folder, manifest, keyId)).finally(stop);
+  const leftOut = await withConnection(databaseUrl, (client) => loadBackup(client, folder, manifest, keyId))
+    .catch((error: Error) => {
+      throw error instanceof OperatorError ? error : new OperatorError(`The restore failed: ${error.message}`);
+    })
+    .finally(stop);
   if (!configuration.secret) {
     await writeFile(folderPaths(configuration.dataDir).secret, `${secret}\n`, { mode: 0o600, flush: true });
   }
   console.log(`Restored the backup of ${manifest.createdAt}.`);
+  if (leftOut.length > 0) console.log(`These tables are not Hookwell's, and were left out: ${leftOut.join(", ")}.`);
 }

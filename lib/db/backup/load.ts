@@ -1,29 +1,45 @@
 import { createReadStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import type { Client } from "pg";
+import { escapeIdentifier } from "pg";
 import { from as copyFrom } from "pg-copy-streams";
+import type { DatabaseClient } from "@/lib/db/connect/database-client";
+import { separateSchemaCure } from "@/lib/db/connect/schema";
 import { OperatorError } from "@/lib/platform/operator-error";
 import { applyMigrations, readMigrations } from "../migrate";
+import { ownRelations } from "../relations";
 import { secretFits } from "../secret-fit";
 import { copyTarget, type Manifest, tableFile } from "./manifest";
 
-/** One transaction: the schema as it was, the rows, then any newer migrations. A failure leaves the database empty. */
-export async function loadBackup(client: Client, folder: string, manifest: Manifest, keyId: string): Promise<void> {
+/**
+ * One transaction: the schema as it was, the rows, then any newer migrations. A failure leaves the database empty.
+ * Returns the tables that it left out: a backup by version 0.1.0 also holds those of any application in its schema.
+ */
+export async function loadBackup(
+  client: DatabaseClient,
+  folder: string,
+  manifest: Manifest,
+  keyId: string,
+): Promise<string[]> {
   const migrations = await readMigrations();
   const original = migrations.filter(({ name }) => manifest.migrations.includes(name));
   if (original.length < manifest.migrations.length) {
     throw new OperatorError("A newer Hookwell made this backup. Restore it with that version.");
   }
   await client.query("BEGIN");
+  const { session } = client;
   const applied = await applyMigrations(client, original);
   if (applied.length < original.length) {
     throw new OperatorError(
       "This database has already been used by Hookwell, and a restore never overwrites one. " +
-        "Set DATABASE_URL to an empty database, or HOOKWELL_DATA_DIR to a new folder.",
+        (session.inPlaceOf
+          ? separateSchemaCure(session)
+          : "Set DATABASE_URL to an empty database or schema, or HOOKWELL_DATA_DIR to a new folder."),
     );
   }
-  for (const table of manifest.tables) {
+  const relations = await ownRelations(client, original);
+  const isOwn = ({ name }: { name: string }) => relations.some((relation) => relation.name === name);
+  for (const table of manifest.tables.filter(isOwn)) {
     const file = tableFile(folder, table);
     const rows = client.query(copyFrom(`COPY ${copyTarget(table)} FROM STDIN`));
     await pipeline(createReadStream(file), createGunzip(), rows).catch((error: Error) => {
@@ -33,7 +49,7 @@ export async function loadBackup(client: Client, folder: string, manifest: Manif
       throw new OperatorError(`${file} has ${rows.rowCount} rows of ${table.rows}, so nothing was restored.`);
     }
   }
-  for (const { name, value } of manifest.sequences) {
+  for (const { name, value } of manifest.sequences.filter(isOwn)) {
     await client.query("SELECT setval(quote_ident($1), $2)", [name, value]);
   }
   if (!(await secretFits(client, keyId))) {
@@ -43,5 +59,7 @@ export async function loadBackup(client: Client, folder: string, manifest: Manif
     );
   }
   await applyMigrations(client, migrations);
-  await client.query("ANALYZE; COMMIT");
+  const tables = (await ownRelations(client, migrations)).filter(({ kind }) => kind === "table");
+  await client.query(`ANALYZE ${tables.map(({ name }) => escapeIdentifier(name)).join(", ")}; COMMIT`);
+  return manifest.tables.filter((table) => !isOwn(table)).map(({ name }) => name);
 }

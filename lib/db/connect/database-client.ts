@@ -1,0 +1,89 @@
+import { Client, type ClientConfig } from "pg";
+import { guardAuthentication } from "./authentication";
+import { type Session, startSession } from "./session";
+import { offersNoTls, refusesTransport, tlsCure, tlsOptions, tlsTries } from "./tls";
+import type { DatabaseUrl } from "./url";
+
+export interface DatabaseClientOptions {
+  /** Unless the URL has a `connect_timeout`. */
+  connectTimeoutMs: number;
+  queryTimeoutMs?: number;
+  /** Where an earlier connection found the tables. */
+  schema?: string;
+}
+
+/**
+ * Every connection to the database is one of these, so that all agree on the URL, the schema and the settings.
+ * It emits `connectFailed` with the error that `connect` is about to fail with.
+ */
+export class DatabaseClient extends Client {
+  /** Set by `connect`. */
+  declare session: Session;
+  /** pg sets this in `end`. */
+  declare private _ending: boolean;
+  readonly #url: DatabaseUrl;
+  readonly #config: ClientConfig;
+  readonly #schema: string | undefined;
+
+  constructor(url: DatabaseUrl, { connectTimeoutMs, queryTimeoutMs, schema }: DatabaseClientOptions) {
+    const config: ClientConfig = {
+      connectionString: url.address,
+      fallback_application_name: url.given.fallback_application_name ?? "hookwell",
+      options: url.serverOptions,
+      connectionTimeoutMillis: url.connectTimeoutMs ?? connectTimeoutMs,
+      query_timeout: queryTimeoutMs,
+      keepAlive: true,
+    };
+    super({ ...config, ssl: true });
+    this.#url = url;
+    this.#config = config;
+    this.#schema = schema;
+    // A broken connection also fails the query in progress, which is where it is reported.
+    this.on("error", () => {});
+  }
+
+  override connect(): Promise<Client>;
+  override connect(callback: (error: Error) => void): void;
+  override connect(callback?: (error: Error) => void): Promise<Client> | undefined {
+    const opening = this.#open();
+    if (!callback) return opening;
+    opening.then(() => (callback as () => void)(), callback);
+    return undefined;
+  }
+
+  async #open(): Promise<Client> {
+    try {
+      await this.#negotiate();
+      const timeoutMs = this.#config.connectionTimeoutMillis;
+      this.session = await startSession(this, this.#url, { known: this.#schema, timeoutMs });
+      return this;
+    } catch (error) {
+      this.connection.stream.destroy();
+      const cure = error instanceof Error && tlsCure(error);
+      if (cure) error.message = `${error.message.trimEnd()}. ${cure}`;
+      this.emit("connectFailed", error);
+      throw error;
+    }
+  }
+
+  async #negotiate(): Promise<void> {
+    const [first = true, second] = tlsTries(this.#url, this.host);
+    await this.#try(first).catch(async (refusal: Error) => {
+      if (second === undefined || this._ending || !refusesTransport(refusal)) throw refusal;
+      await this.#try(second).catch((error: Error) => {
+        throw refusesTransport(error) && !offersNoTls(refusal) ? refusal : error;
+      });
+    });
+  }
+
+  /** pg's client connects once, with TLS or without, and a pool keeps the client it made. So this one starts over. */
+  async #try(tls: boolean): Promise<void> {
+    const { connection, ssl } = new Client({ ...this.#config, ssl: tls && tlsOptions(this.#url) });
+    this.connection.removeAllListeners().on("error", () => {});
+    this.connection.stream.destroy();
+    const enableChannelBinding = tls && this.#url.channelBinding !== "disable";
+    Object.assign(this, { connection, ssl, enableChannelBinding, _connecting: false, _connectionError: false });
+    guardAuthentication(connection, this.#url);
+    await super.connect();
+  }
+}
