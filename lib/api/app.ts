@@ -19,12 +19,12 @@ export function createApi(runtime: Runtime): Hono<ApiEnv> {
   const budget = { heldBytes: 0 };
   for (const route of ROUTES) app.on(route.method, honoPath(route.path), serve(route, runtime, keys, budget));
 
-  const isReady = createReadinessCheck(runtime);
-  app.get("/api/health", async () =>
-    (await isReady())
-      ? jsonReply(200, JSON.stringify({ status: "ok" }))
-      : errorReply("service_unavailable", "The database is out of reach, so events cannot be accepted."),
-  );
+  const findObstacle = createReadinessCheck(runtime);
+  app.get("/api/health", async () => {
+    const obstacle = await findObstacle();
+    if (obstacle) return errorReply("service_unavailable", `${obstacle}, so events cannot be accepted.`);
+    return jsonReply(200, JSON.stringify({ status: "ok" }));
+  });
 
   let document: string | undefined;
   app.get("/v1/openapi.json", () => {

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
-import { isDatabaseAway } from "@/lib/db/errors";
+import { describeOutage, isDatabaseAway } from "@/lib/db/errors";
 import { ERROR_STATUS, type ErrorCode, isRefusal } from "@/lib/schemas/errors";
+import { logOutage } from "@/lib/services/outage-log";
 
 const RETRY_AFTER_SECONDS = "1";
 
@@ -24,7 +25,10 @@ export function errorReply(code: ErrorCode, message: string): Response {
 export function failureReply(error: unknown, log: Logger, unavailable: ErrorCode = "service_unavailable"): Response {
   if (isRefusal(error))
     return errorReply(error.code === "service_unavailable" ? unavailable : error.code, error.message);
-  if (isDatabaseAway(error)) return errorReply(unavailable, "The database is out of reach. Try again in a moment.");
+  if (isDatabaseAway(error)) {
+    logOutage(log, error, "Requests are being refused");
+    return errorReply(unavailable, `${describeOutage(error)}. Try again in a moment.`);
+  }
   log.error({ err: error }, "An API request failed");
   return errorReply("internal_error", "Hookwell could not complete this request. Its log has the reason.");
 }
