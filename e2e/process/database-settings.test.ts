@@ -86,11 +86,12 @@ describe.each(["directly", "through a pooler"])("connected %s", (way) => {
   });
 
   it("backs up for longer than the database's timeouts allow", async ({ skip }) => {
-    const { direct, url } = await databaseWith({ statement_timeout: "300ms", lock_timeout: "300ms" }, { skip });
-    const hasTransactionTimeout = await sql(direct, "SELECT FROM pg_settings WHERE name = 'transaction_timeout'");
-    if (hasTransactionTimeout.length > 0) await setDefaults(direct, { transaction_timeout: "300ms" });
+    const names = "name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')";
+    const known = await sql(process.env.TEST_DATABASE_URL as string, `SELECT name FROM pg_settings WHERE ${names}`);
+    const { direct, url } = await databaseWith(Object.fromEntries(known.map(({ name }) => [name, "300ms"])), { skip });
     const folder = await folderForTest();
     const backup = await withConnection(direct, async (client) => {
+      await client.query(known.map(({ name }) => `SET ${name} = 0;`).join(""));
       await client.query("BEGIN; LOCK event");
       const command = spawnHookwell(["backup", folder], { env: envFor(url) });
       const waited =

@@ -67,7 +67,9 @@ function usesTls(short: string): Promise<boolean> {
 }
 
 it.each([
-  ["hookwell@127.0.0.1", true],
+  ["hookwell@127.0.0.1", false],
+  ["tls_only@127.0.0.1", true],
+  ["hookwell@127.0.0.1?sslmode=prefer", true],
   ["hookwell@127.0.0.1?sslmode=disable", false],
   ["hookwell@127.0.0.1?sslmode=allow", false],
   ["tls_only@127.0.0.1?sslmode=allow", true],

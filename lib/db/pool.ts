@@ -28,10 +28,11 @@ export function createPool(databaseUrl: string): Pool {
   const pool: WatchedPool = new Pool({
     Client: class extends DatabaseClient {
       constructor() {
-        super(url, { connectTimeoutMs: CONNECT_TIMEOUT_MS, queryTimeoutMs: QUERY_TIMEOUT_MS, schema: found.schema });
+        super(url, { connectTimeoutMs: CONNECT_TIMEOUT_MS, queryTimeoutMs: QUERY_TIMEOUT_MS, inPool: true });
         (this as EventEmitter).on("connectFailed", (error: Error) => blameFullDisk(found, error));
       }
     },
+    onConnect: (client) => (client as DatabaseClient).startSession(found.schema),
     max: POOL_SIZE,
     connectionTimeoutMillis: url.connectTimeoutMs ?? CONNECT_TIMEOUT_MS,
     idleTimeoutMillis: 60_000,

@@ -8,8 +8,8 @@ export interface DatabaseClientOptions {
   /** Unless the URL has a `connect_timeout`. */
   connectTimeoutMs: number;
   queryTimeoutMs?: number;
-  /** Where an earlier connection found the tables. */
-  schema?: string;
+  /** A pool calls `startSession` itself, so that its short deadline covers only the connecting. */
+  inPool?: boolean;
 }
 
 /**
@@ -17,15 +17,15 @@ export interface DatabaseClientOptions {
  * It emits `connectFailed` with the error that `connect` is about to fail with.
  */
 export class DatabaseClient extends Client {
-  /** Set by `connect`. */
+  /** Set by `startSession`. */
   declare session: Session;
   /** pg sets this in `end`. */
   declare private _ending: boolean;
   readonly #url: DatabaseUrl;
   readonly #config: ClientConfig;
-  readonly #schema: string | undefined;
+  readonly #inPool: boolean;
 
-  constructor(url: DatabaseUrl, { connectTimeoutMs, queryTimeoutMs, schema }: DatabaseClientOptions) {
+  constructor(url: DatabaseUrl, { connectTimeoutMs, queryTimeoutMs, inPool = false }: DatabaseClientOptions) {
     const config: ClientConfig = {
       connectionString: url.address,
       fallback_application_name: url.given.fallback_application_name ?? "hookwell",
@@ -37,7 +37,7 @@ export class DatabaseClient extends Client {
     super({ ...config, ssl: true });
     this.#url = url;
     this.#config = config;
-    this.#schema = schema;
+    this.#inPool = inPool;
     // A broken connection also fails the query in progress, which is where it is reported.
     this.on("error", () => {});
   }
@@ -51,11 +51,15 @@ export class DatabaseClient extends Client {
     return undefined;
   }
 
+  /** `schema` is where an earlier connection found the tables. */
+  async startSession(schema?: string): Promise<void> {
+    this.session = await startSession(this, this.#url, schema);
+  }
+
   async #open(): Promise<Client> {
     try {
       await this.#negotiate();
-      const timeoutMs = this.#config.connectionTimeoutMillis;
-      this.session = await startSession(this, this.#url, { known: this.#schema, timeoutMs });
+      if (!this.#inPool) await this.startSession();
       return this;
     } catch (error) {
       this.connection.stream.destroy();

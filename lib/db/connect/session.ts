@@ -3,6 +3,8 @@ import { chooseSchema, type SchemaChoice, type SchemaFacts, schemaFactsSql } fro
 import { SETTING_FACTS_SQL, type SettingFacts, sessionSql, setInEachTransaction, settingsFor } from "./settings";
 import type { DatabaseUrl } from "./url";
 
+const PATIENCE_MS = 10_000;
+
 /** What a connection found when it opened. */
 export interface Session extends SchemaChoice {
   /** Whether it leads to a pooler, and so may lose what it sets or prepares. */
@@ -19,17 +21,16 @@ interface Facts extends SchemaFacts, SettingFacts {
 export async function startSession(
   client: Client & { processID?: number },
   url: DatabaseUrl,
-  { known, timeoutMs }: { known?: string; timeoutMs?: number },
+  known?: string,
 ): Promise<Session> {
   // pg's types do not know that several statements give a result each.
   const run = async (text: string): Promise<QueryResult[]> => {
-    const query = { text, query_timeout: timeoutMs };
+    const query = { text, query_timeout: url.connectTimeoutMs ?? PATIENCE_MS };
     return [await client.query(query)].flat();
   };
   const results = await run(`
-    SET LOCAL statement_timeout = 0;
-    SELECT pg_backend_pid() AS pid, current_setting('transaction_read_only') = 'on' AS "readOnly";
     ${SETTING_FACTS_SQL};
+    SELECT pg_backend_pid() AS pid, current_setting('transaction_read_only') = 'on' AS "readOnly";
     ${known ? "" : schemaFactsSql(url)}`);
   const facts: Facts = Object.assign({}, ...results.flatMap(({ rows }) => rows));
   // A pooler makes up the process id that it announces, as it has no one backend to name.

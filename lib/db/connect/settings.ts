@@ -30,9 +30,12 @@ export interface SettingFacts {
   transactionTimeout: string | null;
 }
 
+/** It also lifts the timeouts for the rest of its own transaction. */
 export const SETTING_FACTS_SQL = `
+  SET LOCAL statement_timeout = 0;
   SELECT current_setting('synchronous_commit') AS "synchronousCommit",
-    current_setting('transaction_timeout', true) AS "transactionTimeout"`;
+    CASE WHEN current_setting('transaction_timeout', true) IS NOT NULL
+      THEN set_config('transaction_timeout', '0', true) END AS "transactionTimeout"`;
 
 export interface Settings {
   schema: string;

@@ -11,6 +11,7 @@ const SYSTEM_BUNDLES = [
   "/etc/ssl/ca-bundle.pem",
   "/etc/ssl/cert.pem",
 ];
+const LOOPBACK = /^(localhost|127(\.\d+){3}|::1)$/;
 const VERSIONS = ["TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"] as const;
 const UNKNOWN_AUTHORITY = /SELF_SIGNED_CERT|^UNABLE_TO_(VERIFY_LEAF_SIGNATURE|GET_ISSUER_CERT)/;
 /** pg gives this error no code. */
@@ -18,9 +19,10 @@ const NO_TLS = "The server does not support SSL connections";
 const REFUSED_BY_PG_HBA = "28000";
 
 /** Whether to use TLS, for each try in turn. */
-export function tlsTries({ sslMode }: DatabaseUrl, host: string): boolean[] {
+export function tlsTries({ sslMode, given }: DatabaseUrl, host: string): boolean[] {
   if (sslMode === "disable" || host.startsWith("/")) return [false];
-  if (sslMode === "allow") return [false, true];
+  // Within one machine, TLS that nobody asked for would only slow every statement.
+  if (sslMode === "allow" || (sslMode === "prefer" && !given.sslmode && LOOPBACK.test(host))) return [false, true];
   return sslMode === "prefer" ? [true, false] : [true];
 }
 

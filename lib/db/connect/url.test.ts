@@ -1,5 +1,6 @@
 import { Client } from "pg";
 import { expect, it } from "vitest";
+import { tlsTries } from "./tls";
 import { readDatabaseUrl } from "./url";
 
 const read = (query: string, env = {}) => readDatabaseUrl(`postgres://user:password@db.example.com/main?${query}`, env);
@@ -12,6 +13,11 @@ it.each([
   ["-c work_mem=8MB", undefined, "-c work_mem=8MB"],
 ])("takes the search path out of options=%s", (options, searchPath, serverOptions) => {
   expect(read(`options=${options}`)).toMatchObject({ searchPath, serverOptions });
+});
+
+it("tries TLS first with another machine, and never on a Unix socket", () => {
+  expect(tlsTries(read(""), "db.example.com")).toEqual([true, false]);
+  expect(tlsTries(read("sslmode=require"), "/var/run/postgresql")).toEqual([false]);
 });
 
 it("takes from psql's variables only what the URL leaves unsaid", () => {
