@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { isDatabaseAway } from "@/lib/db/errors";
+import { describeOutage, isDatabaseAway } from "@/lib/db/errors";
 import type { Reply } from "@/lib/schemas/dashboard";
 import { isRefusal } from "@/lib/schemas/errors";
 import type { Context } from "@/lib/services/context";
@@ -26,7 +26,7 @@ export async function reply<T>(work: () => Promise<T>): Promise<Reply<T>> {
   } catch (error) {
     if (isRefusal(error)) return { error: { code: error.code, message: error.message } };
     if (isDatabaseAway(error)) {
-      return { error: { code: "service_unavailable", message: "The database is out of reach. Try again shortly." } };
+      return { error: { code: "service_unavailable", message: `${describeOutage(error)}. Try again shortly.` } };
     }
     (await sharedRuntime()).log.error({ err: error }, "A dashboard request failed");
     return { error: { code: "internal_error", message: "Something went wrong. The server's log has the details." } };

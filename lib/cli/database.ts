@@ -4,7 +4,7 @@ import { folderPaths, keptSecret } from "@/lib/db/embedded/folder";
 import { migrate } from "@/lib/db/migrate";
 import { OperatorError } from "@/lib/platform/operator-error";
 import type { Configuration } from "@/lib/platform/settings";
-import { checkSecret, migrationsOf } from "@/lib/services/installation/check";
+import { checkSecret } from "@/lib/services/installation/check";
 
 export interface Database {
   databaseUrl: string;
@@ -27,14 +27,10 @@ export async function reachDatabase({ databaseUrl, secret, dataDir }: Configurat
 }
 
 export async function prepareDatabase({ databaseUrl, secret }: Database): Promise<void> {
-  // Also beforehand, so that a start which fails leaves the database to the version that it had.
-  await withConnection(databaseUrl, async (client) => {
-    if ((await migrationsOf(client)).length > 0) await checkSecret(client, secret);
-  });
-  await migrate(databaseUrl).catch((error: Error) => {
+  await migrate(databaseUrl, (client) => checkSecret(client, secret)).catch((error: Error) => {
+    if (error instanceof OperatorError) throw error;
     throw new OperatorError(`The database could not be migrated: ${error.message}`);
   });
-  await withConnection(databaseUrl, (client) => checkSecret(client, secret));
 }
 
 async function checkServer(url: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { openDatabase } from "@/lib/db/client";
+import { newConnection } from "@/lib/db/connection";
 import { createSender } from "@/lib/outbound/sender";
 import { createCipher } from "@/lib/platform/cipher";
 import { createLog } from "@/lib/platform/log";
@@ -14,7 +15,7 @@ export function createRuntime(settings: Settings, { resolve }: RuntimeOptions = 
   const log = createLog(settings.logLevel);
   const { db, pool } = openDatabase(settings.databaseUrl, log);
   const sender = createSender({ allowNetworks: settings.allowNetworks, resolve });
-  const wake = createWakeSignal({ pool, databaseUrl: settings.databaseUrl, log });
+  const wake = createWakeSignal({ pool, newConnection: () => newConnection(settings.databaseUrl), log });
   const intake = createIntake({ pool, db, wake, log });
   return {
     settings,

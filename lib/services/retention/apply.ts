@@ -44,7 +44,7 @@ const INDEPENDENT: Sweep[] = [
 export function applyRetention({ db }: Runtime): Promise<boolean> {
   return transaction(db, async (tx) => {
     const [{ mine, now }] = await tx.$queryRaw<[{ mine: boolean; now: Date }]>`
-      SELECT pg_try_advisory_xact_lock(hashtext('hookwell retention')) AS mine, now()`;
+      SELECT pg_try_advisory_xact_lock(hashtext('hookwell retention'), hashtext(current_schema())) AS mine, now()`;
     if (!mine) return false;
     const daysAgo = (days: number): Date => new Date(Math.max(now.getTime() - days * DAY_MS, 0));
     const { history, payloads } = await readRetention(tx);
