@@ -3,10 +3,11 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { openDatabase } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connection";
-import { appliedMigrations, applyMigrations, readMigrations } from "@/lib/db/migrate";
+import { applyMigrations, readMigrations } from "@/lib/db/migrate";
 import { secretFits } from "@/lib/db/secret-fit";
 import { createCipher } from "@/lib/platform/cipher";
 import { createLog } from "@/lib/platform/log";
+import { migrationsOf } from "@/lib/services/installation/check";
 import { addEndpoint, NO_RETRIES } from "../support/calls";
 import { certify } from "../support/certificates";
 import { emptyDatabaseForTest, folderForTest, forThisTest } from "../support/for-test";
@@ -195,5 +196,5 @@ it("ends a call of the worker route when a server starts with other networks, an
 it("does not upgrade a database that its secret does not fit", async () => {
   const env = { ...(await firstReleaseDatabase()), HOOKWELL_SECRET: "x".repeat(32) };
   expect(await runHookwell(["migrate"], { env })).toEqual({ code: 1, output: expect.stringContaining("does not fit") });
-  expect(await withConnection(env.DATABASE_URL, appliedMigrations)).toHaveLength(1);
+  expect(await withConnection(env.DATABASE_URL, migrationsOf)).toHaveLength(1);
 });
