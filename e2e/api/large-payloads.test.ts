@@ -30,27 +30,38 @@ async function hangingCrowd(count: number, tenantOf: (i: number) => string, byte
     const { id } = await publishOne(stage.api, { tenant: "other", type: "a", data: ofSize(size) });
     await eventually(() => expect(other.received()).toContain(id), 15_000);
   }
+  /** The receiver answers none of them until it has them all. */
+  async function expectOtherToGetAtOnce(events: number, size: number) {
+    const reply = gate();
+    const before = other.requests.length;
+    other.answer = reply.handler;
+    for (let i = 0; i < events; i++) await stage.publish({ tenant: "other", data: ofSize(size) });
+    await eventually(() => expect(other.requests).toHaveLength(before + events), 8_000);
+    reply.open(200);
+  }
   async function finish(others: number) {
     expect(receiver.requests.length - count).toBeLessThan(count);
     hang.open(200);
     await succeeded(2 * count + 1 + others);
   }
-  return { expectOtherToGet, finish };
+  return { expectOtherToGet, expectOtherToGetAtOnce, finish };
 }
 
 test.each([
   [60, LARGEST],
   [260, LARGEST / 5],
 ])("%i endpoints of one tenant that hang on %i bytes hold up no other tenant's delivery", async (count, bytes) => {
-  const { expectOtherToGet, finish } = await hangingCrowd(count, () => "crowd", bytes);
+  const { expectOtherToGet, expectOtherToGetAtOnce, finish } = await hangingCrowd(count, () => "crowd", bytes);
   await expectOtherToGet(100);
   await expectOtherToGet(LARGEST);
-  await finish(2);
+  await expectOtherToGetAtOnce(10, 30_000);
+  await finish(12);
 });
 
 test("many tenants that hang on the largest payloads hold up no smaller one", async () => {
-  const { expectOtherToGet, finish } = await hangingCrowd(60, (i) => `tenant-${i}`, LARGEST);
+  const { expectOtherToGet, expectOtherToGetAtOnce, finish } = await hangingCrowd(60, (i) => `tenant-${i}`, LARGEST);
   await expectOtherToGet(100);
   await expectOtherToGet(LARGEST / 10);
-  await finish(2);
+  await expectOtherToGetAtOnce(10, 1_000);
+  await finish(12);
 });

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { bodyOf } from "../support/calls";
-import { eventually, gate, publishNumbered } from "../support/sending";
+import { addEndpoint, bodyOf } from "../support/calls";
+import { eventually, gate, publishNumbered, subscribe } from "../support/sending";
 import { startStage } from "../support/stage";
 
 const QUICK_ANSWERS = 300;
@@ -67,4 +67,26 @@ describe("a delivery that a worker has claimed but not started", () => {
     await expect.poll(delivering, { timeout: 5_000 }).toBeLessThanOrEqual(3 * SLOTS);
     customer.answer = 200;
   });
+});
+
+it("a slow commit to many endpoints is followed by few statements, and each delivery is sent once", async () => {
+  const ENDPOINTS = 100;
+  const stage = await startStage({ dispatch: true });
+  const { db, pool } = stage.runtime;
+  const { url, requests } = await subscribe(stage.api);
+  for (let i = 1; i < ENDPOINTS; i++) await addEndpoint(stage.api, { url });
+  const finished = (count: number) => eventually(async () => expect(await db.finishedDelivery.count()).toBe(count));
+  await stage.publish();
+  await finished(ENDPOINTS);
+  await pool.query(`
+    CREATE SEQUENCE updates;
+    CREATE FUNCTION count_update() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM nextval(''updates''); RETURN NULL; END';
+    CREATE TRIGGER counted AFTER UPDATE ON queued_delivery EXECUTE FUNCTION count_update();
+    CREATE FUNCTION linger() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(1); RETURN NULL; END';
+    CREATE TRIGGER slow AFTER INSERT ON event EXECUTE FUNCTION linger()`);
+
+  await stage.publish();
+  await finished(2 * ENDPOINTS);
+  expect(requests).toHaveLength(2 * ENDPOINTS);
+  expect((await pool.query("SELECT last_value::int FROM updates")).rows[0].last_value).toBeLessThan(ENDPOINTS / 4);
 });

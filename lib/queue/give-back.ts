@@ -1,15 +1,27 @@
 import type { Tx } from "@/lib/db/client";
 import { cancelPending } from "./finish";
 
+export interface Claim {
+  /** The delivery's. */
+  id: string;
+  lease: number;
+  /** Its payload was found to be gone. */
+  hollow?: boolean;
+}
+
 /**
- * Makes claimed deliveries pending again, with no attempt counted. Those whose payload is gone are canceled: the ones
- * that an erasure marked meanwhile, or all of them if the caller found them `hollow`.
+ * Makes claimed deliveries pending again, with no attempt counted. Those whose payload is gone are canceled: the
+ * `hollow` ones, and those that an erasure marked meanwhile.
  */
-export async function giveBack(db: Tx, lease: number, ids: string[], { hollow = false } = {}): Promise<void> {
+export async function giveBack(db: Tx, claims: readonly Claim[]): Promise<void> {
+  const ids = claims.map(({ id }) => id);
+  const held = claims.map(({ id, lease }) => `${id} ${lease}`);
+  const hollow = claims.filter((claim) => claim.hollow).map(({ id }) => id);
   const [{ gone }] = await db.$queryRaw<[{ gone: string[] }]>`
     WITH freed AS (
-      UPDATE queued_delivery SET claim = NULL WHERE id = ANY (${ids}::text[]) AND claim = ${lease} RETURNING id, erased
+      UPDATE queued_delivery SET claim = NULL WHERE id = ANY (${ids}::text[]) AND id || ' ' || claim = ANY (${held}::text[])
+      RETURNING id, erased
     )
-    SELECT ARRAY(SELECT id FROM freed WHERE erased OR ${hollow}) AS gone`;
+    SELECT ARRAY(SELECT id FROM freed WHERE erased OR id = ANY (${hollow}::text[])) AS gone`;
   if (gone.length > 0) await cancelPending(db, gone);
 }

@@ -6,6 +6,8 @@ const MAX_BYTES = 48 * 2 ** 20;
 const SMALL_BYTES = 8 * 2 ** 10;
 /** A tenant may hold this many times what is still free: alone, four fifths of the whole. */
 const TENANT_TO_FREE = 4;
+/** What a tenant may hold whatever the share in use, so that its ordinary payloads keep their concurrency. */
+const TENANT_BYTES = 512 * 2 ** 10;
 /** Left for the database, the API's own connections and idle keep-alive sockets. */
 const FILES_FOR_SENDING = 0.7;
 
@@ -28,14 +30,10 @@ export class Capacity {
 
   constructor(private readonly maxJobs = Math.min(MAX_JOBS, Math.floor(openFileLimit() * FILES_FOR_SENDING))) {}
 
-  /** How many more jobs fit within a share, whatever their size. */
-  jobRoom(share: number): number {
+  /** How many more of a tenant's jobs fit within a share. None do if the next is too large for it. */
+  room(tenant: string, share: number, nextBytes: number): number {
+    if (nextBytes > SMALL_BYTES && nextBytes > this.largestFor(tenant, share)) return 0;
     return Math.max(0, Math.floor(this.maxJobs * share) - this.jobs);
-  }
-
-  /** The same, but none once payloads fill the share. */
-  room(share: number): number {
-    return this.bytes < MAX_BYTES * share ? this.jobRoom(share) : 0;
   }
 
   /** The most bytes to take in one go. It is half of what is free, so large payloads leave room for smaller ones. */
@@ -43,10 +41,12 @@ export class Capacity {
     return Math.max(SMALL_BYTES, Math.floor((MAX_BYTES - this.bytes) / 2));
   }
 
-  /** The largest payload that a tenant may add. The more it holds, the more it must leave to the others. */
-  largestFor(tenant: string): number {
-    const share = TENANT_TO_FREE * (MAX_BYTES - this.bytes) - (this.tenantBytes.get(tenant) ?? 0);
-    return Math.max(SMALL_BYTES, Math.min(this.byteRoom, share));
+  /** The largest payload that a tenant may add within a share. The more it holds, the more it must leave to the others. */
+  largestFor(tenant: string, share: number): number {
+    const held = this.tenantBytes.get(tenant) ?? 0;
+    const withinShare = Math.max(MAX_BYTES * share - this.bytes, TENANT_BYTES - held);
+    const fairToOthers = TENANT_TO_FREE * (MAX_BYTES - this.bytes) - held;
+    return Math.max(SMALL_BYTES, Math.floor(Math.min(this.byteRoom, withinShare, fairToOthers)));
   }
 
   /** Negative amounts give room back. */

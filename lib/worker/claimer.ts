@@ -1,9 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { claim, type Demand } from "@/lib/queue/claim";
-import { giveBack } from "@/lib/queue/give-back";
 import type { Runtime } from "@/lib/services/context";
-import type { Capacity } from "./capacity";
-import type { Lane } from "./lane";
+import type { Lane, LaneHost } from "./lane";
 import type { LaneEndpoint } from "./lane-endpoint";
 
 const CLAIM_JOBS = 1_500;
@@ -16,8 +14,7 @@ export class Claimer {
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly capacity: Capacity,
-    private readonly onError: (error: unknown) => void,
+    private readonly host: LaneHost,
   ) {}
 
   feed(lane: Lane): void {
@@ -41,29 +38,21 @@ export class Claimer {
       if (total >= CLAIM_JOBS) break;
       this.hungry.delete(lane);
       const { endpoint, endpointId, lease } = lane;
-      const count = lane.beginClaim();
-      if (!endpoint || count === 0) continue;
-      total += count;
-      wants.push({
-        lane,
-        endpoint,
-        endpointId,
-        lease,
-        count,
-        largestBytes: this.capacity.largestFor(endpoint.tenant),
-        ordered: endpoint.ordered,
-        cutoffSeq: endpoint.cutoffSeq,
-      });
+      const room = lane.beginClaim();
+      if (!endpoint || !room) continue;
+      total += room.count;
+      const { ordered, cutoffSeq } = endpoint;
+      wants.push({ lane, endpoint, endpointId, lease, ordered, cutoffSeq, ...room });
     }
     if (wants.length === 0) return;
 
-    const maxBytes = Math.min(CLAIM_BYTES, this.capacity.byteRoom);
-    const supplies = await claim(this.runtime.pool, wants, maxBytes).catch(this.onError);
-    for (const [i, { lane, endpoint, count }] of wants.entries()) {
+    const maxBytes = Math.min(CLAIM_BYTES, this.host.capacity.byteRoom);
+    const supplies = await claim(this.runtime.pool, wants, maxBytes).catch(this.host.trouble);
+    for (const [i, { lane, endpoint, lease, count }] of wants.entries()) {
       const supply = supplies?.[i];
       if (!supply) lane.surrender();
       else if (supply.hollow.length > 0) {
-        lane.errand(giveBack(this.runtime.db, lane.lease, supply.hollow, { hollow: true }));
+        lane.errand(this.host.giveBack(supply.hollow.map((id) => ({ id, lease, hollow: true }))));
       }
       lane.endClaim(count, supply ?? { jobs: [], tooLargeBytes: 0, nextInMs: null }, endpoint);
     }

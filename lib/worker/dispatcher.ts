@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { transaction } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
 import { sweepCutOff } from "@/lib/queue/cutoff";
-import { giveBack } from "@/lib/queue/give-back";
+import type { Claim } from "@/lib/queue/give-back";
 import type { WorkerKind } from "@/lib/queue/heartbeat";
 import type { Job } from "@/lib/queue/job";
 import type { Runtime } from "@/lib/services/context";
@@ -15,6 +15,7 @@ import type { Lane, LaneHost } from "./lane";
 import type { LaneEndpoint } from "./lane-endpoint";
 import { LaneKeeper } from "./lane-keeper";
 import { Recorder } from "./recorder";
+import { Returner } from "./returner";
 import { createTroubleLog } from "./trouble-log";
 
 export interface Tally {
@@ -41,6 +42,7 @@ export class Dispatcher implements LaneHost {
   private readonly keeper: LaneKeeper;
   private readonly claimer: Claimer;
   private readonly recorder: Recorder;
+  private readonly returner: Returner;
   private readonly running: Promise<void>;
   private onIdle: (() => void) | undefined;
   private sweeping = false;
@@ -53,7 +55,8 @@ export class Dispatcher implements LaneHost {
   ) {
     this.trouble = createTroubleLog(runtime.log, "Dispatch");
     this.keeper = new LaneKeeper(runtime, this, this.id);
-    this.claimer = new Claimer(runtime, this.capacity, this.trouble);
+    this.claimer = new Claimer(runtime, this);
+    this.returner = new Returner(runtime.db);
     this.recorder = new Recorder(runtime, this.trouble);
     if (kind !== "route") runtime.intake.findLane = (endpointId) => this.keeper.lanes.get(endpointId);
     this.running = this.run();
@@ -78,8 +81,8 @@ export class Dispatcher implements LaneHost {
     this.claimer.feed(lane);
   }
 
-  giveBack(lane: Lane, ids: string[]): Promise<void> {
-    return giveBack(this.runtime.db, lane.lease, ids);
+  giveBack(claims: Claim[]): Promise<void> {
+    return this.returner.giveBack(claims);
   }
 
   /** Resolves once nothing is due or in flight. */

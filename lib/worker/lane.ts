@@ -1,4 +1,5 @@
-import type { Supply } from "@/lib/queue/claim";
+import type { Demand, Supply } from "@/lib/queue/claim";
+import type { Claim } from "@/lib/queue/give-back";
 import { type Job, type LocalLane, START_WITHIN_MS } from "@/lib/queue/job";
 import type { Outcome } from "@/lib/schemas/attempt";
 import { type Capacity, SHARE } from "./capacity";
@@ -13,7 +14,7 @@ export interface LaneHost {
   attempt(lane: Lane, endpoint: LaneEndpoint, job: Job): void;
   /** Asks for a claim. */
   feed(lane: Lane): void;
-  giveBack(lane: Lane, ids: string[]): Promise<void>;
+  giveBack(claims: Claim[]): Promise<void>;
   trouble(error: unknown): void;
 }
 
@@ -81,14 +82,15 @@ export class Lane implements LocalLane {
 
   nudge(): void {
     this.dueAt = 0;
+    this.awaitedBytes = 0;
     this.needsSweep ||= (this.endpoint?.cutoffSeq ?? 0) > 0;
     this.advance(performance.now());
   }
 
   reserve(bytes: number): boolean {
     const now = performance.now();
-    const room = this.room(now);
-    if (room <= 0 || this.endpoint?.ordered || bytes > this.host.capacity.largestFor(this.tenant)) return false;
+    const room = this.room(now, bytes);
+    if (room <= 0 || this.endpoint?.ordered) return false;
     // A new delivery may pass a few that are in the queue, if it leaves them room. Otherwise a lane under steady
     // traffic would never get back from claiming. It may not pass a backlog.
     const passes = this.claiming || this.dueAt <= now;
@@ -112,15 +114,17 @@ export class Lane implements LocalLane {
     this.advance(now);
   }
 
-  /** Sets room aside for a claim, and says for how many deliveries. */
-  beginClaim(): number {
-    const count = this.claiming ? 0 : Math.min(this.room(performance.now()), this.claimSize);
-    if (count <= 0) return 0;
+  /** Sets room aside for a claim, and says for how many deliveries and of what size. Null if there is none. */
+  beginClaim(): Pick<Demand, "count" | "largestBytes"> | null {
+    const now = performance.now();
+    const count = this.claiming ? 0 : Math.min(this.room(now, this.awaitedBytes), this.claimSize);
+    if (count <= 0) return null;
+    const largestBytes = this.host.capacity.largestFor(this.tenant, this.share(now, this.awaitedBytes));
     this.claiming = true;
     this.dueAt = Number.POSITIVE_INFINITY;
     this.incoming += count;
     this.host.capacity.add(this.tenant, count, 0);
-    return count;
+    return { count, largestBytes };
   }
 
   /** `claimedFor` is the endpoint as it was when the claim began. */
@@ -189,7 +193,8 @@ export class Lane implements LocalLane {
     }
     while (this.ready.length > 0 && this.startNext());
     // Waiting for as much room as there are jobs left makes for fewer, larger claims.
-    if (this.dueAt <= now && !this.claiming && this.room(now) > this.ready.length) this.host.feed(this);
+    if (this.dueAt <= now && !this.claiming && this.room(now, this.awaitedBytes) > this.ready.length)
+      this.host.feed(this);
   }
 
   /** Starts the first ready job if it may start, and says whether it did. If it has waited too long, all go back. */
@@ -222,22 +227,24 @@ export class Lane implements LocalLane {
     }, milliseconds).unref();
   }
 
-  /** How many more deliveries this lane should take. */
-  private room(now: number): number {
+  /** How many more deliveries this lane should take, if the next has a payload of `nextBytes`. */
+  private room(now: number, nextBytes: number): number {
     const { endpoint, throttle } = this;
     if (this.state !== "open" || !endpoint?.target || !this.host.mayStart(now)) return 0;
     if (endpoint.ordered && !this.isEmpty) return 0;
-    const waiting = this.incoming + this.ready.length;
-    const wanted = throttle.appetite(endpoint, this.active, now) - waiting;
-    const { capacity } = this.host;
-    if (this.awaitedBytes > 0 && this.awaitedBytes > capacity.largestFor(this.tenant)) return 0;
-    const more = capacity.room(throttle.isAnswering(now) ? SHARE.moreWhileAnswering : SHARE.unanswered);
-    if (more > 0 || waiting + this.active > 0 || throttle.standing === "hanging") return Math.min(wanted, more);
-    return Math.min(
-      wanted,
-      1,
-      capacity.jobRoom(throttle.standing === "healthy" ? SHARE.firstOfHealthy : SHARE.firstOfUnknown),
-    );
+    const wanted = throttle.appetite(endpoint, this.active, now) - this.incoming - this.ready.length;
+    const share = this.share(now, nextBytes);
+    const room = Math.min(wanted, this.host.capacity.room(this.tenant, share, nextBytes));
+    return share > SHARE.moreWhileAnswering ? Math.min(room, 1) : room;
+  }
+
+  /** The share of the worker that this lane draws on. The higher ones give one delivery to a lane that has none. */
+  private share(now: number, nextBytes: number): number {
+    const { throttle } = this;
+    const usual = throttle.isAnswering(now) ? SHARE.moreWhileAnswering : SHARE.unanswered;
+    if (this.incoming + this.ready.length + this.active > 0 || throttle.standing === "hanging") return usual;
+    if (this.host.capacity.room(this.tenant, usual, nextBytes) > 0) return usual;
+    return throttle.standing === "healthy" ? SHARE.firstOfHealthy : SHARE.firstOfUnknown;
   }
 
   private giveBackReady(): void {
@@ -247,9 +254,9 @@ export class Lane implements LocalLane {
     this.paceTimer = undefined;
     for (const job of jobs) this.host.capacity.add(this.tenant, -1, -job.event.data.length);
     if (this.state === "lost") return;
-    const ids = jobs.map((job) => job.id);
+    const claims = jobs.map(({ id }) => ({ id, lease: this.lease }));
     this.errand(
-      this.host.giveBack(this, ids).then(() => {
+      this.host.giveBack(claims).then(() => {
         this.dueAt = 0;
         this.needsSweep ||= (this.endpoint?.cutoffSeq ?? 0) > 0;
       }),
