@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { bodyOf } from "../support/calls";
+import { whileLocked } from "../support/held-lock";
 import type { ReceiverHandler } from "../support/receiver";
 import { eventually, gate, publishNumbered } from "../support/sending";
 import { type Stage, startStage } from "../support/stage";
@@ -84,6 +85,23 @@ describe("erasing a payload", () => {
 
     await eventually(async () => expect(await stage.runtime.db.queuedDelivery.count()).toBe(0), 15_000);
     expect(await stage.runtime.db.finishedDelivery.count({ where: { attemptCount: 1 } })).toBeGreaterThan(0);
+    expect(await tablesHolding(stage, PRIVATE)).toEqual([]);
+  });
+
+  it("does not deadlock with the retention that is deleting the event", async () => {
+    const stage = await startStage();
+    await stage.customer(echoing(200));
+    const { id } = await stage.publish(DATA);
+    await stage.dispatch();
+    await stage.runtime.pool.query("UPDATE installation SET retention_days = 1e-9");
+    const calls = await whileLocked(stage, "LOCK TABLE wakeup", async (untilWaiting) => {
+      const erasing = stage.api("DELETE", `/v1/events/${id}/payload`);
+      await untilWaiting(1);
+      const expiring = applyRetention(stage.runtime);
+      await Promise.race([expiring, untilWaiting(2).catch(() => {})]);
+      return [bodyOf(204, erasing), expiring];
+    });
+    await Promise.all(calls);
     expect(await tablesHolding(stage, PRIVATE)).toEqual([]);
   });
 });

@@ -6,19 +6,14 @@ import { removePreviews, withoutPreviews } from "./previews";
 const RETRY_MS = 20;
 
 /**
- * Marks and locks all of an event's queued deliveries, or none. Waiting for one that a worker is recording could
+ * Locks all of an event's queued deliveries, or none. Waiting for one that a worker is recording could
  * deadlock, and would miss its retry, which is a new row.
  */
-async function tryToMark(tx: Tx, eventId: string): Promise<boolean> {
-  await tx.$executeRaw`SAVEPOINT marking`;
+async function tryToLock(tx: Tx, eventId: string): Promise<boolean> {
   const [{ complete }] = await tx.$queryRaw<[{ complete: boolean }]>`
-    WITH marked AS (
-      UPDATE queued_delivery SET erased = true, attempts = ${Prisma.raw(withoutPreviews("attempts::text"))}::json
-      WHERE id = ANY (ARRAY(SELECT id FROM queued_delivery WHERE event_id = ${eventId} FOR UPDATE SKIP LOCKED))
-      RETURNING id
-    )
-    SELECT (SELECT count(*) FROM marked) = (SELECT count(*) FROM queued_delivery WHERE event_id = ${eventId}) AS complete`;
-  if (!complete) await tx.$executeRaw`ROLLBACK TO SAVEPOINT marking`;
+    WITH locked AS (SELECT FROM queued_delivery WHERE event_id = ${eventId} FOR UPDATE SKIP LOCKED)
+    SELECT (SELECT count(*) FROM locked) = (SELECT count(*) FROM queued_delivery WHERE event_id = ${eventId}) AS complete`;
+  if (!complete) await tx.$executeRaw`ROLLBACK TO SAVEPOINT locking`;
   return complete;
 }
 
@@ -27,7 +22,11 @@ async function tryToMark(tx: Tx, eventId: string): Promise<boolean> {
  * delivery keeps the mark, and so ends with no retry and no preview when its worker reports on it.
  */
 export async function eraseFromDeliveries(tx: Tx, eventId: string): Promise<void> {
-  while (!(await tryToMark(tx, eventId))) await sleep(RETRY_MS);
+  await tx.$executeRaw`SAVEPOINT locking`;
+  while (!(await tryToLock(tx, eventId))) await sleep(RETRY_MS);
+  await tx.$executeRaw`
+    UPDATE queued_delivery SET erased = true, attempts = ${Prisma.raw(withoutPreviews("attempts::text"))}::json
+    WHERE event_id = ${eventId}`;
   await cancelForEvent(tx, eventId);
   await removePreviews(tx, Prisma.sql`event_id = ${eventId}`);
 }

@@ -3,6 +3,7 @@ import { eraseFromDeliveries } from "@/lib/queue/erase";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
 import type { Context } from "../context";
+import { holdOffRetention } from "../retention/apply";
 import { findEvent } from "./find";
 
 /** Erases an event's `data` and previews, and cancels the deliveries that wait to send it. The rest of the history stays. */
@@ -10,6 +11,7 @@ export async function erasePayload(ctx: Context, id: string): Promise<void> {
   authorize(ctx, "admin");
   const { tenant } = await findEvent(ctx, id);
   await transaction(ctx.runtime.db, async (tx) => {
+    await holdOffRetention(tx);
     // This waits for any replay that holds the event, so the cancelling below sees that delivery too.
     const erased = await tx.event.updateMany({ where: { id, data: { not: null } }, data: { data: null } });
     if (erased.count === 0) return;

@@ -1,4 +1,4 @@
-import { transaction } from "@/lib/db/client";
+import { Prisma, type Tx, transaction } from "@/lib/db/client";
 import { DAY_MS } from "@/lib/schemas/durations";
 import type { Runtime } from "../context";
 import { readRetention } from "../installation/retention";
@@ -40,11 +40,18 @@ const INDEPENDENT: Sweep[] = [
   sweepPaused,
 ];
 
+const LOCK = Prisma.sql`hashtext('hookwell retention'), hashtext(current_schema())`;
+
+/** Retention locks deliveries and then their event. A transaction that goes the other way keeps it out until it ends. */
+export async function holdOffRetention(tx: Tx): Promise<void> {
+  await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(${LOCK})`;
+}
+
 /** Removes one batch of each thing that has expired, and says whether more is left. One worker does so at a time. */
 export function applyRetention({ db }: Runtime): Promise<boolean> {
   return transaction(db, async (tx) => {
     const [{ mine, now }] = await tx.$queryRaw<[{ mine: boolean; now: Date }]>`
-      SELECT pg_try_advisory_xact_lock(hashtext('hookwell retention'), hashtext(current_schema())) AS mine, now()`;
+      SELECT pg_try_advisory_xact_lock(${LOCK}) AS mine, now()`;
     if (!mine) return false;
     const daysAgo = (days: number): Date => new Date(Math.max(now.getTime() - days * DAY_MS, 0));
     const { history, payloads } = await readRetention(tx);
