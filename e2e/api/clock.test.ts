@@ -3,6 +3,7 @@ import { applyRetention } from "@/lib/services/retention/apply";
 import type { CallApi } from "../support/api";
 import { bodyOf, changeEndpoint, publishOne } from "../support/calls";
 import { deliveries, instanceForTest, publishNumbered, subscribe } from "../support/sending";
+import { startStage } from "../support/stage";
 
 const HOUR_MS = 3_600_000;
 const EVENT = { type: "a", data: 1 };
@@ -72,6 +73,30 @@ test("a pause with a clock ahead and an enabling with one behind still enclose w
   await withClocksOff(-HOUR_MS, () => changeEndpoint(api, id, { status: "enabled" }));
   expect(await countMissed(api, id, since)).toBe(10);
   expectSince(since, (await api("GET", `/v1/webhooks/${id}`)).body.updatedAt);
+});
+
+test("a success with a clock ahead hides no later failure", async () => {
+  const stage = await startStage();
+  const since = aMomentAgo();
+  const customer = await stage.customer(200, { autoDisableAfter: 1 });
+  await stage.publish();
+  await withClocksOff(HOUR_MS, () => stage.dispatch());
+  customer.answer = 500;
+  await stage.publish();
+  await stage.dispatch();
+  const endpoint = await bodyOf(200, stage.api("GET", `/v1/webhooks/${customer.id}`));
+  expect(endpoint).toMatchObject({ status: "disabled" });
+  expectSince(since, endpoint.failingSince);
+});
+
+test("a rotation with a clock behind keeps its whole overlap", async () => {
+  const stage = await startStage();
+  const customer = await stage.customer(200);
+  const rotate = () => stage.api("POST", `/v1/webhooks/${customer.id}/rotate-secret`, { overlapSeconds: 600 });
+  await withClocksOff(-HOUR_MS, () => bodyOf(200, rotate()));
+  await stage.publish();
+  await stage.dispatch();
+  expect(String(customer.requests[0].headers["webhook-signature"]).split(" ")).toHaveLength(2);
 });
 
 test("an event published with a clock a year behind outlasts retention, and the log names the clock once", async () => {

@@ -104,10 +104,24 @@ describe("a failure that is Hookwell's own", () => {
     }
     await expectUnharmed(stage, id, "sender_error", 7);
 
-    await stage.runtime.pool.query("UPDATE queued_delivery SET extra_attempts = 100");
+    await stage.runtime.pool.query("UPDATE queued_delivery SET own_failures = 100");
     await stage.dispatch();
     expect((await stage.delivery()).status).toBe("failed");
     expect(await endpointOf(stage, id)).toMatchObject({ status: "enabled", consecutiveFailures: 0 });
+  });
+
+  it("is retried within seconds, however many attempts people brought forward before it", async () => {
+    const stage = await startStage({ settings: { logLevel: "silent" } });
+    await stage.customer(500, TWO_RETRIES);
+    await stage.publish();
+    await stage.dispatch();
+    for (let extra = 0; extra < 8; extra++) {
+      await retryNow(stage);
+      await stage.dispatch();
+    }
+    vi.spyOn(stage.runtime.sender, "send").mockRejectedValueOnce(new Error("A fault"));
+    await dispatchRetries(stage);
+    expect(Date.parse((await stage.delivery()).nextAttemptAt ?? "")).toBeLessThan(Date.now() + 10_000);
   });
 
   it("includes a block on an address that was allowed before the server's settings changed", async () => {

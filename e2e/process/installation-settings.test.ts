@@ -14,7 +14,7 @@ import { emptyDatabaseForTest, folderForTest, forThisTest } from "../support/for
 import { type Command, type Env, runHookwell, type Server, spawnHookwell } from "../support/process";
 import { startReceiver } from "../support/receiver";
 import { DAY_MS, seedHistory } from "../support/seeded-history";
-import { deliveries, gate, instanceForTest, publishNumbered, subscribe } from "../support/sending";
+import { deliveries, gate, instanceForTest, publishNumbered, statuses, subscribe } from "../support/sending";
 import { publish, serverForTest } from "./helpers";
 
 const SECRET = "s".repeat(32);
@@ -44,12 +44,13 @@ async function workerForTest(env: Env): Promise<Command> {
   return worker;
 }
 
-/** Publishes an event, and says how its one delivery ended. */
+/** Publishes an event, and says "succeeded" or why its one delivery's attempt failed. */
 async function outcome(server: Server): Promise<string> {
   const query = `eventId=${await publish(server)}`;
-  const status = async () => (await deliveries(server.api, query))[0].status;
-  await expect.poll(status).toMatch(/succeeded|failed/);
-  return status();
+  const delivery = async () => (await deliveries(server.api, query))[0];
+  await expect.poll(async () => (await delivery()).attemptCount).toBeGreaterThan(0);
+  const { cause, status } = await delivery();
+  return cause ?? status;
 }
 
 describe("retention", () => {
@@ -120,7 +121,7 @@ describe("a worker", () => {
     await open.stop();
 
     const closed = await quietServer({ ...env, HOOKWELL_ALLOW_NETWORKS: "" });
-    expect(await outcome(closed)).toBe("failed");
+    expect(await outcome(closed)).toBe("destination_blocked");
     expect(receiver.requests).toHaveLength(1);
     expect(closed.output()).toMatch(/"warn".*HOOKWELL_ALLOW_NETWORKS/);
     await closed.stop();
@@ -143,7 +144,9 @@ describe("a worker", () => {
 
     const wary = await quietServer(env);
     await workerForTest({ ...env, NODE_EXTRA_CA_CERTS });
-    expect(await outcome(wary)).toBe("failed");
+    expect(await outcome(wary)).toBe("tls_certificate");
+    // The certificate is the one that worked, so the receiver is not to blame.
+    expect(await statuses(wary.api, "status=failed")).toEqual([]);
   });
 
   it("links its alerts to the server's public URL", async () => {

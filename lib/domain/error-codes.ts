@@ -16,6 +16,13 @@ export interface ErrorMeaning {
 
 const TIMEOUT_TEXT = "The operation was aborted due to timeout";
 
+const SELF_SIGNED = ["DEPTH_ZERO_SELF_SIGNED_CERT", "SELF_SIGNED_CERT_IN_CHAIN"];
+const UNKNOWN_ISSUER = [
+  "UNABLE_TO_VERIFY_LEAF_SIGNATURE",
+  "UNABLE_TO_GET_ISSUER_CERT",
+  "UNABLE_TO_GET_ISSUER_CERT_LOCALLY",
+];
+
 const ROWS: [codes: string[], meaning: ErrorMeaning][] = [
   [["DEADLINE_DNS"], { cause: "dns", error: TIMEOUT_TEXT, title: "The name lookup ran out of time" }],
   [["DEADLINE_CONNECT", "DEADLINE_TLS"], { cause: "connect_timeout", error: TIMEOUT_TEXT }],
@@ -54,7 +61,7 @@ const ROWS: [codes: string[], meaning: ErrorMeaning][] = [
     },
   ],
   [
-    ["DEPTH_ZERO_SELF_SIGNED_CERT", "SELF_SIGNED_CERT_IN_CHAIN"],
+    SELF_SIGNED,
     {
       cause: "tls_certificate",
       error: "The certificate is self-signed, or comes from a self-signed authority",
@@ -72,7 +79,7 @@ const ROWS: [codes: string[], meaning: ErrorMeaning][] = [
     },
   ],
   [
-    ["UNABLE_TO_VERIFY_LEAF_SIGNATURE", "UNABLE_TO_GET_ISSUER_CERT", "UNABLE_TO_GET_ISSUER_CERT_LOCALLY"],
+    UNKNOWN_ISSUER,
     {
       cause: "tls_certificate",
       error: "The certificate's issuer is unknown; an intermediate certificate is likely missing",
@@ -124,6 +131,9 @@ const BY_PHASE: Record<Phase, ErrorMeaning> = {
 
 /** The codes of a connection that the other side, or something on the way, has dropped. */
 export const CLOSED_CODES: ReadonlySet<string> = new Set(["UND_ERR_SOCKET", "ECONNRESET", "EPIPE", "ETIMEDOUT"]);
+
+/** The codes of a certificate that leads to none of the authorities that the sender trusts. */
+export const UNTRUSTED_CODES: ReadonlySet<string> = new Set([...SELF_SIGNED, ...UNKNOWN_ISSUER]);
 
 export function knownError(code: string): ErrorMeaning | undefined {
   return MEANINGS.get(code);

@@ -69,13 +69,15 @@ export interface Progress {
   attemptCount: number;
   /** Those of its attempts that cost no allowance. */
   extraAttempts: number;
+  /** Those that failed through Hookwell's own fault. */
+  ownFailures: number;
   /** A person made this attempt due before its time. */
   broughtForward: boolean;
 }
 
 const OWN_FAILURE_DELAY_MS = { first: 5_000, longest: HOUR * 1000 };
 /** About four days of Hookwell's own failures. Past that they count, so that no delivery waits for ever. */
-const MAX_EXTRA_ATTEMPTS = 100;
+const MAX_OWN_FAILURES = 100;
 
 /**
  * The retry that follows a failed attempt, or null if none does. An `extra` attempt costs no allowance, and its retry
@@ -83,14 +85,14 @@ const MAX_EXTRA_ATTEMPTS = 100;
  */
 export function afterFailure(
   policy: RetryPolicy,
-  { id, attemptCount, extraAttempts, broughtForward }: Progress,
+  { id, attemptCount, extraAttempts, ownFailures, broughtForward }: Progress,
   reply: Reply,
   ownFailure: boolean,
 ): { delayMs: number; extra: boolean } | null {
   if (broughtForward) return { delayMs: retryAfterMs(reply), extra: true };
-  if (ownFailure && extraAttempts < MAX_EXTRA_ATTEMPTS) {
+  if (ownFailure && ownFailures < MAX_OWN_FAILURES) {
     const { first, longest } = OWN_FAILURE_DELAY_MS;
-    return { delayMs: jittered(Math.min(first * 2 ** extraAttempts, longest), id, attemptCount + 1), extra: true };
+    return { delayMs: jittered(Math.min(first * 2 ** ownFailures, longest), id, attemptCount + 1), extra: true };
   }
   const delayMs = retryDelayMs(policy, id, attemptCount - extraAttempts + 1, reply);
   return delayMs === null ? null : { delayMs, extra: false };

@@ -1,5 +1,6 @@
 import type { Dispatcher } from "undici";
 import { CLOSED_CODES, type Phase } from "@/lib/domain/error-codes";
+import { databaseNow } from "@/lib/platform/clock";
 import type { Outcome, Timings } from "@/lib/schemas/attempt";
 import type { Connection, Connections } from "./connections";
 import { Dial, type DialOptions, errorCode } from "./dial";
@@ -15,10 +16,12 @@ export interface Transport extends DialOptions {
 const TIMING = { dns: "dnsMs", connect: "connectMs", tls: "tlsMs", wait: "waitMs", read: "readMs" } as const;
 
 const STALL_MS = 500;
+/** A connection that was already dead says so within a round trip. One that closes later has had the request. */
+const DEAD_ON_REUSE_MS = 1_000;
 
 /** One attempt, from the name lookup to the end of the reply, under one deadline. */
 export class Exchange implements Dispatcher.DispatchHandler {
-  private readonly at = Date.now();
+  private readonly at = databaseNow();
   private readonly startedAt = performance.now();
   private readonly timings: Timings = { dnsMs: null, connectMs: null, tlsMs: null, waitMs: null, readMs: null };
   private readonly request: SignedRequest;
@@ -37,7 +40,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     private readonly message: Message,
     private readonly resolve: (outcome: Outcome | Promise<Outcome>) => void,
   ) {
-    this.request = signRequest(target, message, this.at);
+    this.request = signRequest(target, message, Date.now());
     this.deadline = setTimeout(Exchange.expire, target.timeoutMs, this);
   }
 
@@ -77,8 +80,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   onResponseError(_controller: unknown, error: Error): void {
     if (this.finished || !this.connection) return;
     const code = errorCode(error);
-    const reused = this.dial === null;
-    if (reused && !this.replyBegan && CLOSED_CODES.has(code)) {
+    const justReused = this.dial === null && performance.now() - this.startedAt < DEAD_ON_REUSE_MS;
+    if (justReused && !this.replyBegan && CLOSED_CODES.has(code)) {
       this.transport.connections.discard(this.connection);
       this.connection = null;
       this.phase = null;

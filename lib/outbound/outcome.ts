@@ -2,6 +2,7 @@ import { meaningOfError, type Phase } from "@/lib/domain/error-codes";
 import { MASK, maskUrl } from "@/lib/domain/masking";
 import { previewOf, redact } from "@/lib/domain/redaction";
 import { causeOfReply, type ReplyFacts } from "@/lib/domain/reply-causes";
+import { databaseNow } from "@/lib/platform/clock";
 import type { AttemptFacts, Cause, Outcome, Timings } from "@/lib/schemas/attempt";
 import { compressionOf, inflate, MAX_REPLY_BYTES } from "./inflate";
 import type { Message, SignedRequest } from "./request";
@@ -44,7 +45,12 @@ export function failedOutcome(
 /** An attempt, begun at `at`, that ended in an exception. The exception's text may hold anything, so it is not kept. */
 export function senderFault(at: number): Outcome {
   const timings = { dnsMs: null, connectMs: null, tlsMs: null, waitMs: null, readMs: null };
-  return failedOutcome({ at, durationMs: Date.now() - at, timings, facts: {} }, "SENDER_FAULT", "connect", false);
+  return failedOutcome(
+    { at, durationMs: Math.max(0, databaseNow() - at), timings, facts: {} },
+    "SENDER_FAULT",
+    "connect",
+    false,
+  );
 }
 
 export function repliedOutcome(trace: Trace, reply: Reply): Outcome | Promise<Outcome> {

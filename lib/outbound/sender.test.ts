@@ -110,6 +110,18 @@ describe("a connection", () => {
     },
   );
 
+  test("that is closed long after its request went out is not tried again", async () => {
+    const receiver = await forThisTest(
+      startReceiver(({ path }, response) =>
+        path === "/ok" ? 200 : void setTimeout(() => response.socket?.destroy(), 1_200),
+      ),
+    );
+    const send = testSender();
+    await send(`${receiver.url}/ok`);
+    expect((await send(`${receiver.url}/crash`)).cause).toBe("connection_reset");
+    expect(receiver.requests).toHaveLength(2);
+  });
+
   test("that is closed right after each reply costs no attempt", async () => {
     const receiver = await forThisTest(startRawReceiver((socket) => socket.once("data", () => socket.end(OK))));
     const send = testSender();

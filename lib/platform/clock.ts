@@ -1,5 +1,6 @@
-// The database's clock is the one that all processes share, so ids and revisions go by it. A process keeps that time
-// with its steady clock, which does not jump when the machine's is set, and corrects it by statements that run anyway.
+// The database's clock is the one that all processes share, so ids, revisions and attempts go by it. A process keeps
+// that time with its steady clock, which does not jump when the machine's is set, and corrects it by statements that
+// run anyway.
 
 /** For a statement's reply to carry the time. */
 export const DATABASE_TIME_SQL = "(extract(epoch FROM statement_timestamp()) * 1000)::float8";

@@ -72,7 +72,7 @@ const CLAIM = `
   claimed AS (
     UPDATE queued_delivery SET claim = ${LEASE}
     WHERE ctid = ANY (ARRAY(SELECT row_id FROM offered WHERE fits AND bytes_before < $7)) AND coalesce(claim, 0) < ${LEASE}
-    RETURNING json_build_array(claim, id, event_id, payload_format, attempt_count, extra_attempts,
+    RETURNING json_build_array(claim, id, event_id, payload_format, attempt_count, extra_attempts, own_failures,
       (scheduled_at > now()) IS TRUE, replayed) AS job, due_at, seq, background
   )
   SELECT
@@ -91,6 +91,7 @@ type ClaimedRow = [
   format: PayloadFormat,
   attempts: number,
   extraAttempts: number,
+  ownFailures: number,
   broughtForward: boolean,
   replayed: boolean,
 ];
@@ -100,6 +101,11 @@ interface Claimed {
   offered: Record<number, number> | null;
   tooLarge: Record<number, number> | null;
   next: Record<number, number | null> | null;
+}
+
+function jobOf(row: ClaimedRow, event: Job["event"], readAt: number): Job {
+  const [, id, , payloadFormat, attemptCount, extraAttempts, ownFailures, broughtForward, replayed] = row;
+  return { id, event, payloadFormat, attemptCount, extraAttempts, ownFailures, broughtForward, replayed, readAt };
 }
 
 /** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each demand in order. */
@@ -119,11 +125,12 @@ export async function claim(pool: Pool, demands: readonly Demand[], maxBytes: nu
   const supplies = new Map<number, Supply>(
     demands.map(({ lease }) => [lease, { jobs: [], hollow: [], tooLargeBytes: 0, nextInMs: null }]),
   );
-  for (const [lease, id, eventId, payloadFormat, attemptCount, extraAttempts, broughtForward, replayed] of jobs ?? []) {
+  for (const row of jobs ?? []) {
+    const [lease, id, eventId] = row;
     const event = events.get(eventId);
     const supply = supplies.get(lease) as Supply;
-    if (!event) supply.hollow.push(id);
-    else supply.jobs.push({ id, event, payloadFormat, attemptCount, extraAttempts, broughtForward, replayed, readAt });
+    if (event) supply.jobs.push(jobOf(row, event, readAt));
+    else supply.hollow.push(id);
   }
   return demands.map(({ lease, count }, i) => {
     const supply = supplies.get(lease) as Supply;

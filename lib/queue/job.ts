@@ -26,6 +26,7 @@ export function firstJob(id: string, event: OutgoingEvent, payloadFormat: Payloa
     payloadFormat,
     attemptCount: 0,
     extraAttempts: 0,
+    ownFailures: 0,
     broughtForward: false,
     replayed: false,
     readAt,

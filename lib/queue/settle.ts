@@ -68,7 +68,8 @@ const RECORD = `
   settled AS MATERIALIZED (
     SELECT q.id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant, event_type,
       payload_format, replay_of, attempt_count + 1 AS attempt_count, r.response_status, r.cause, r.retry_in_ms,
-      r.own_failure, extra_attempts + r.extra::int AS extra_attempts, CASE WHEN r.extra THEN scheduled_at END AS scheduled_at,
+      r.own_failure, own_failures + r.own_failure::int AS own_failures,
+      extra_attempts + r.extra::int AS extra_attempts, CASE WHEN r.extra THEN scheduled_at END AS scheduled_at,
       (CASE WHEN attempt_count = 0 THEN '[' ELSE left(attempts::text, -1) || ',' END
         || CASE WHEN erased THEN ${withoutPreviews("r.attempt")} ELSE r.attempt END || ']')::json AS attempts,
       CASE WHEN r.cause IS NULL THEN 'succeeded' ELSE coalesce(
@@ -81,10 +82,11 @@ const RECORD = `
   ),
   retried AS (
     INSERT INTO queued_delivery (id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant,
-      event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts, due_at)
+      event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts,
+      own_failures, due_at)
     SELECT id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant,
       event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts,
-      greatest(scheduled_at, ${inMs("retry_in_ms")})
+      own_failures, greatest(scheduled_at, ${inMs("retry_in_ms")})
     FROM settled WHERE id IS NOT NULL AND status = 'pending'
   ),
   ended AS (SELECT * FROM settled WHERE id IS NOT NULL AND status <> 'pending'),

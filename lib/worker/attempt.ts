@@ -1,8 +1,10 @@
+import { UNTRUSTED_CODES } from "@/lib/domain/error-codes";
 import { formatPayload, type Payload } from "@/lib/domain/payload-format";
 import { afterFailure } from "@/lib/domain/retry";
 import { blocksAddress } from "@/lib/outbound/destination";
 import { senderFault } from "@/lib/outbound/outcome";
 import type { Target } from "@/lib/outbound/sender";
+import { databaseNow } from "@/lib/platform/clock";
 import type { Job } from "@/lib/queue/job";
 import type { Outcome } from "@/lib/schemas/attempt";
 import type { Runtime } from "@/lib/services/context";
@@ -21,12 +23,23 @@ function payloadOf(job: Job): Payload {
 }
 
 /**
- * Whether Hookwell itself is at fault. A block is, if it would also stop the address in the URL or the one that last
- * worked: the receiver has then not moved, so the allowed networks must have changed.
+ * Whether Hookwell itself is at fault. It is when it refuses an address or a certificate that it accepted before: the
+ * receiver has not changed, so the allowed networks or the trusted authorities must have.
  */
-function isOwnFailure({ cause }: Outcome, { route }: Target, lane: Lane): boolean {
-  if (cause !== "destination_blocked") return cause === "sender_error";
-  return [route.hostname, lane.lastSuccess?.facts.address].some((address) => blocksAddress(route, address));
+function isOwnFailure({ cause, facts }: Outcome, { route }: Target, lane: Lane): boolean {
+  const worked = lane.lastSuccess?.facts;
+  switch (cause) {
+    case "destination_blocked":
+      return [route.hostname, worked?.address].some((address) => blocksAddress(route, address));
+    case "tls_certificate":
+      return (
+        UNTRUSTED_CODES.has(facts.errorCode ?? "") &&
+        worked?.certificate !== undefined &&
+        worked.certificate.fingerprint === facts.certificate?.fingerprint
+      );
+    default:
+      return cause === "sender_error";
+  }
 }
 
 /** Sends one job and works out what is to become of its delivery. It never rejects. */
@@ -38,7 +51,7 @@ export async function attempt(
   job: Job,
 ): Promise<Finished> {
   const target = endpoint.target as Target;
-  const at = Date.now();
+  const at = databaseNow();
   let outcome: Outcome;
   try {
     const { body, contentType } = payloadOf(job);

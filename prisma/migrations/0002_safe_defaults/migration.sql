@@ -43,6 +43,7 @@ ALTER TABLE endpoint_health
 
 ALTER TABLE queued_delivery
   ADD extra_attempts integer NOT NULL DEFAULT 0,
+  ADD own_failures integer NOT NULL DEFAULT 0,
   ADD scheduled_at timestamptz(3),
   ADD erased boolean NOT NULL DEFAULT false;
 
