@@ -144,7 +144,7 @@ describe("replay refuses", () => {
     const { port, close } = await startRawReceiver((socket) => socket.destroy());
     onTestFinished(close);
     const databaseUrl = `postgres://nobody@127.0.0.1:${port}/nothing`;
-    const { api } = await startStage({ settings: { databaseUrl } });
+    const { api } = await startStage({ settings: { databaseUrl }, storeSettings: false });
     const path = "/v1/webhook-deliveries/del_any/replay";
     const replies = [await api("POST", path), await api("POST", path, undefined, withKey("some-key"))];
 

@@ -156,7 +156,8 @@ test("an unexpected error's text stays out of the reply", async () => {
 
 test("while the database is away, every call gets a 503 that says when to retry", async () => {
   const database = await startRawReceiver((socket) => socket.destroy());
-  const away = await startInstance({ settings: { databaseUrl: `postgres://none@127.0.0.1:${database.port}/none` } });
+  const databaseUrl = `postgres://none@127.0.0.1:${database.port}/none`;
+  const away = await startInstance({ settings: { databaseUrl }, storeSettings: false });
   const replay = "/v1/webhook-deliveries/del_1/replay";
   const unchecked = { key: "hw_live_cannot_be_looked_up" };
   const keyed = { headers: { "idempotency-key": "12345678" } };

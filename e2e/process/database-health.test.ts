@@ -38,7 +38,7 @@ it.for(["directly", "through a pooler"])(
     await migrate(direct);
     await setDefaults(direct, { default_transaction_read_only: "on" });
     const databaseUrl = way === "directly" ? direct : await poolerForTest(direct, { skip }, { wipes: false });
-    const { api } = await instanceForTest({ settings: { databaseUrl } });
+    const { api } = await instanceForTest({ settings: { databaseUrl }, storeSettings: false });
     expect((await api("GET", "/v1/webhooks")).status).toBe(200);
     const refused = await health(api);
     expect((await api("GET", "/v1/webhooks")).status).toBe(200);
@@ -52,7 +52,7 @@ it.for(["directly", "through a pooler"])(
 
 it("is not healthy before it has tables", async () => {
   const databaseUrl = await emptyDatabaseForTest();
-  const { api } = await instanceForTest({ settings: { databaseUrl } });
+  const { api } = await instanceForTest({ settings: { databaseUrl }, storeSettings: false });
   expectUnavailable(await health(api), "not usable");
   await migrate(databaseUrl);
   await expectToRecover(api);

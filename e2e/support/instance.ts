@@ -18,6 +18,8 @@ export interface InstanceOptions extends RuntimeOptions {
   settings?: Partial<Settings>;
   /** Runs the built-in dispatch loop. Without it nothing is sent until the test calls `dispatch()`. */
   dispatch?: boolean;
+  /** False for a database that no server could start on: one that is away, read-only or empty. */
+  storeSettings?: boolean;
 }
 
 export interface Instance {
@@ -55,7 +57,7 @@ export async function startInstance(options: InstanceOptions = {}): Promise<Inst
     { ...completeSettings(configuration, { databaseUrl: database.url, secret: SECRET }), ...options.settings },
     { resolve: options.resolve ?? knowsNoName },
   );
-  await storeSettings(runtime.pool, runtime.settings);
+  if (options.storeSettings ?? true) await storeSettings(runtime.pool, runtime.settings);
   server.on("request", getRequestListener(createApi(runtime).fetch));
   const worker = options.dispatch ? startWorker(runtime, "serve") : null;
   const url = `http://127.0.0.1:${port}`;
