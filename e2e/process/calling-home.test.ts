@@ -27,6 +27,8 @@ async function runNext(args: string[], env: Env) {
   const cwd = await mkdtemp(join(PACKAGE_ROOT, ".next-test-"));
   await mkdir(join(cwd, "app"));
   await writeFile(join(cwd, "app/route.js"), "export const GET = () => new Response();");
+  // Or Next would take the project's, which needs a database.
+  await writeFile(join(cwd, "instrumentation.js"), "export function register() {}");
   await writeFile(join(cwd, "next.config.js"), 'export { default } from "../next.config.js";');
   const child = spawn(process.execPath, [join(PACKAGE_ROOT, "node_modules/.bin/next"), ...args], {
     cwd,
