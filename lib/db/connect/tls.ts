@@ -68,14 +68,19 @@ export function tlsCure(error: NodeJS.ErrnoException): string | undefined {
   return undefined;
 }
 
+/** These files are the machine's. Without the comment, Turbopack would trace the whole project to find them. */
+function exists(path: string): boolean {
+  return existsSync(/* turbopackIgnore: true */ path);
+}
+
 function usualFile(name: string): string | undefined {
   const path = process.env.HOME && join(process.env.HOME, ".postgresql", name);
-  return path && existsSync(path) ? path : undefined;
+  return path && exists(path) ? path : undefined;
 }
 
 /** Without a bundle, Node's own authorities apply. */
 function systemAuthorities(): string | undefined {
-  const bundle = readPem("sslrootcert", process.env.SSL_CERT_FILE || SYSTEM_BUNDLES.find((path) => existsSync(path)));
+  const bundle = readPem("sslrootcert", process.env.SSL_CERT_FILE || SYSTEM_BUNDLES.find(exists));
   return bundle && `${bundle}\n${readPem("sslrootcert", process.env.NODE_EXTRA_CA_CERTS) ?? ""}`;
 }
 
