@@ -1,7 +1,8 @@
 import { expect, it, onTestFinished } from "vitest";
+import { envFor, sql } from "../support/database-admin";
 import { poolerForTest } from "../support/database-pooler";
 import { emptyDatabaseForTest } from "../support/for-test";
-import { spawnHookwell } from "../support/process";
+import { runHookwell, spawnHookwell } from "../support/process";
 import { subscribe } from "../support/sending";
 import { expectDelivered, publish, serverForTest } from "./helpers";
 
@@ -19,4 +20,11 @@ it("migrates, accepts and delivers through PgBouncer in transaction mode", async
 
   expect([await worker.stop(), await server.stop()]).toEqual([0, 0]);
   expect(server.output() + worker.output()).not.toMatch(/"level":"error"/);
+});
+
+it("takes its schema from PGOPTIONS, and does not send that to PgBouncer", async ({ skip }) => {
+  const url = await emptyDatabaseForTest();
+  const env = { ...envFor(await poolerForTest(url, { skip })), PGOPTIONS: "-c search_path=hooks" };
+  expect(await runHookwell(["key", "create"], { env })).toMatchObject({ code: 0 });
+  expect(await sql(url, "SELECT FROM hooks.api_key")).toHaveLength(1);
 });

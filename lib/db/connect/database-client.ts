@@ -21,6 +21,7 @@ export class DatabaseClient extends Client {
   declare session: Session;
   /** pg sets this in `end`. */
   declare private _ending: boolean;
+  declare private connectionParameters: { options: string };
   readonly #url: DatabaseUrl;
   readonly #config: ClientConfig;
   readonly #inPool: boolean;
@@ -29,12 +30,13 @@ export class DatabaseClient extends Client {
     const config: ClientConfig = {
       connectionString: url.address,
       fallback_application_name: url.given.fallback_application_name ?? "hookwell",
-      options: url.serverOptions,
       connectionTimeoutMillis: url.connectTimeoutMs ?? connectTimeoutMs,
       query_timeout: queryTimeoutMs,
       keepAlive: true,
     };
     super({ ...config, ssl: true });
+    // Not in the config, where pg would replace an empty value with all of PGOPTIONS.
+    this.connectionParameters.options = url.serverOptions;
     this.#url = url;
     this.#config = config;
     this.#inPool = inPool;
