@@ -149,3 +149,12 @@ it("serves, listens and backs up with a provider's URL, and no warning", async (
   expect(await server.run(["backup", await folderForTest()])).toMatchObject({ code: 0 });
   expect(server.output()).not.toMatch(/warn/i);
 });
+
+it("finds certificates by relative paths in the dashboard's process too", async () => {
+  const url = urlFor("certified@localhost?sslrootcert=system&sslcert=client.crt");
+  const env = { ...envFor(url), PGSSLKEY: "client.key", SSL_CERT_FILE: "other.crt", NODE_EXTRA_CA_CERTS: "ca.crt" };
+  const server = await serverForTest({ env, cwd: postgres.cluster });
+  const page = await fetch(String(server.setupUrl));
+  expect([page.status, await page.text()]).toEqual([200, expect.stringContaining('type="password"')]);
+  expect(server.output()).not.toContain("readable file");
+});

@@ -1,10 +1,11 @@
 import type { ChildProcess } from "node:child_process";
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { connect } from "node:net";
 import { dirname } from "node:path";
 import { type Duplex, pipeline } from "node:stream";
 import { dismiss, firstMessage, forkModule } from "@/lib/platform/fork-module";
+import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { HANDED_OVER_SETTINGS, localUrl, type Settings } from "@/lib/platform/settings";
 import { replyUnavailable } from "./listener";
 import { isOwnFolder } from "./own-folder";
@@ -32,6 +33,7 @@ export function createDashboard(settings: Settings, mode: "development" | "produ
 
   function start(): Running {
     const child = forkModule("cli/http/dashboard-process", {
+      cwd: workingFolder(),
       stdio: ["ignore", "inherit", "inherit", "ipc"],
       env: {
         ...process.env,
@@ -83,4 +85,14 @@ export function createDashboard(settings: Settings, mode: "development" | "produ
     },
     stop: async () => (running ? dismiss(running.child) : undefined),
   };
+}
+
+/** The server's own, so that a relative path in any setting names the same file, unless that folder is gone or closed. */
+function workingFolder(): string {
+  try {
+    accessSync(process.cwd(), constants.X_OK);
+    return process.cwd();
+  } catch {
+    return PACKAGE_ROOT;
+  }
 }
