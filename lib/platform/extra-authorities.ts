@@ -13,3 +13,10 @@ function certificatesIn(file: string | undefined): string {
 
 /** What this process trusts through NODE_EXTRA_CA_CERTS, without any key that is in the file. Read once, as Node does. */
 export const EXTRA_AUTHORITIES = certificatesIn(process.env.NODE_EXTRA_CA_CERTS);
+
+/** Whether `authorities` has every one of this process's own, however their lines are broken. */
+export function includesOwnAuthorities(authorities: string): boolean {
+  const bare = (text: string) => text.replace(/\s/g, "");
+  const others = bare(authorities);
+  return (EXTRA_AUTHORITIES.match(CERTIFICATE) ?? []).every((own) => others.includes(bare(own)));
+}

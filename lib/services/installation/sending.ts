@@ -1,5 +1,5 @@
 import { rootCertificates } from "node:tls";
-import { EXTRA_AUTHORITIES } from "@/lib/platform/extra-authorities";
+import { EXTRA_AUTHORITIES, includesOwnAuthorities } from "@/lib/platform/extra-authorities";
 import type { Settings } from "@/lib/platform/settings";
 import type { Runtime } from "../context";
 
@@ -13,6 +13,9 @@ export const SENDING_COLUMNS = `
 
 const READ = `SELECT revision, ${SENDING_COLUMNS} FROM installation WHERE revision NOT IN (0, $1)`;
 const READ_TIMEOUT_MS = 3_000;
+const DROPS_AUTHORITIES =
+  "Authorities in this process's NODE_EXTRA_CA_CERTS are not trusted, as the server that started last lacks them. " +
+  "Deliveries to receivers that rely on them will fail. Set NODE_EXTRA_CA_CERTS for the server, and restart it";
 
 export function ownSendingSettings({ allowNetworks, publicUrl }: Settings): SendingSettings {
   return { allowNetworks, publicUrl, extraAuthorities: EXTRA_AUTHORITIES };
@@ -45,6 +48,7 @@ export function withSendingSettings(runtime: Runtime, sending: SendingSettings):
   const { allowNetworks, publicUrl, extraAuthorities } = sending;
   const shared = { ...runtime, settings: { ...runtime.settings, allowNetworks, publicUrl }, close: async () => {} };
   if (outcomeDifferences(ownSendingSettings(runtime.settings), sending).length === 0) return shared;
+  if (!includesOwnAuthorities(extraAuthorities)) runtime.log.warn(DROPS_AUTHORITIES);
   const ca = extraAuthorities === EXTRA_AUTHORITIES ? undefined : [...rootCertificates, extraAuthorities].join("\n");
   const sender = runtime.sender.withRules({ allowNetworks, ca });
   return { ...shared, sender, close: sender.close };
