@@ -11,7 +11,7 @@ const NO_SUCH_NAME = 3;
 const RECORD_OF_127_0_0 = Buffer.from("c00c000100010000003c00047f0000", "hex");
 
 /** For each name the last byte of its address, or a failure. */
-type Zone = Record<string, number | "fails">;
+type Zone = Record<string, number | "fails" | "silent">;
 
 /** A name server on loopback, which denies the names that `zone` lacks and never answers for `slow…` ones. */
 async function startNameServer(zone: Zone, asked: string[]): Promise<string> {
@@ -20,8 +20,8 @@ async function startNameServer(zone: Zone, asked: string[]): Promise<string> {
     const name = query.toString("latin1", 13, nameEnd).replace(/\W/g, ".").toLowerCase();
     const ipv4 = query.readUInt16BE(nameEnd + 1) === 1;
     if (ipv4) asked.push(name);
-    if (name.startsWith("slow")) return;
     const entry = zone[name];
+    if (name.startsWith("slow") || entry === "silent") return;
     const answers = typeof entry === "number" && ipv4 ? [Buffer.from([...RECORD_OF_127_0_0, entry])] : [];
     const code = entry === "fails" ? SERVER_FAILURE : entry ? 0 : NO_SUCH_NAME;
     const header = Buffer.from([0x81, 0x80 | code, 0, 1, 0, answers.length, 0, 0, 0, 0]);
@@ -92,6 +92,22 @@ test("a search domain's answer wins over the bare name's, also past a domain tha
   const { resolve, askSystem } = await setUp({ zones, config: KUBERNETES });
   expect(await resolve("api.shop")).toEqual(["127.0.0.2"]);
   expect(askSystem).not.toHaveBeenCalled();
+});
+
+test("a search domain that gets no answer gives way to the bare name, within an attempt's default time", async () => {
+  const zones: Zone[] = [{ "api.shop": 1, "api.shop.shop.svc.test": "silent", "api.shop.svc.test": 2 }];
+  const { resolve, askSystem } = await setUp({ zones, config: KUBERNETES });
+  expect(await resolve("api.shop")).toEqual(["127.0.0.1"]);
+  expect(askSystem).not.toHaveBeenCalled();
+}, 10_000);
+
+test("a search domain's late answer still counts when the bare name has none", async () => {
+  const zone: Zone = { "api.svc.test": "silent" };
+  const { resolve, asked } = await setUp({ zones: [zone], config: "search svc.test" });
+  const answer = resolve("api");
+  await vi.waitUntil(() => asked.includes("api"), { timeout: 10_000 });
+  zone["api.svc.test"] = 2;
+  expect(await answer).toEqual(["127.0.0.2"]);
 });
 
 test("a server failure leaves a local name to the system, and no other", async () => {

@@ -1,6 +1,7 @@
 import { lookup } from "node:dns/promises";
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { codeOf, type Query, queryNameServers } from "./name-servers";
 import { type ResolverEnv, searchList } from "./search-list";
@@ -23,7 +24,9 @@ interface Dns {
 }
 
 const REMEMBER_MS = 5_000;
-/** The name servers said no, so the next name is worth a try. After silence it would come too late. */
+/** Long enough for a lost query to be sent again, and short enough to leave an attempt most of its time. */
+const SEARCH_PATIENCE_MS = 3_000;
+/** The name servers said no, so the next name is worth a try. */
 const REFUSALS = new Set(["ENOTFOUND", "ENODATA", "ESERVFAIL", "EREFUSED", "ECONNREFUSED", "EBADNAME"]);
 /** Names of the local network, for which systemd-resolved reports a failure although the system may know them. */
 const LOCAL_NAME = /^[^.]+$|\.local\.?$/;
@@ -49,9 +52,11 @@ export function createResolver(options: ResolverOptions = {}): Resolve {
   async function search(hostname: string): Promise<string[]> {
     const { namesToTry, query } = await dns(configFile);
     let brokenDomain: unknown;
-    for (const name of namesToTry(hostname)) {
+    const names = namesToTry(hostname);
+    for (const [index, name] of names.entries()) {
       try {
-        return await query(name);
+        const answer = query(name);
+        return await (index < names.indexOf(hostname) ? unlessSilent(answer, () => query(hostname)) : answer);
       } catch (error) {
         if (!REFUSALS.has(codeOf(error))) throw error;
         if (codeOf(error) === "ESERVFAIL" && name === hostname && !LOCAL_NAME.test(name)) brokenDomain = error;
@@ -67,6 +72,16 @@ export function createResolver(options: ResolverOptions = {}): Resolve {
     if (name === "localhost" || name.endsWith(".localhost")) return ["127.0.0.1", "::1"];
     return (await hosts(hostsFile)).get(name) ?? search(hostname);
   });
+}
+
+/** As in glibc, silence ends the search but the name is still tried as it is. The first to give addresses wins. */
+async function unlessSilent(answer: Promise<string[]>, askBareName: () => Promise<string[]>): Promise<string[]> {
+  const heard = answer.then(
+    () => true,
+    (error) => REFUSALS.has(codeOf(error)),
+  );
+  if (await Promise.race([heard, sleep(SEARCH_PATIENCE_MS, false, { ref: false })])) return answer;
+  return Promise.any([answer, askBareName()]).catch(() => answer);
 }
 
 /** Node gives lookups two threads, and one must stay free for the database's name. */
