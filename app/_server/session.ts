@@ -2,7 +2,7 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
 import { identify } from "@/lib/auth/identify";
-import { isDatabaseAway } from "@/lib/db/errors";
+import { describeOutage, isDatabaseAway } from "@/lib/db/errors";
 import { chosenEnvironment, DATABASE_AWAY_DIGEST, type Viewer } from "@/lib/schemas/dashboard";
 import { Refusal } from "@/lib/schemas/errors";
 import type { Context } from "@/lib/services/context";
@@ -30,11 +30,12 @@ export async function requestContext(env: unknown): Promise<Context> {
   return contextOf(viewer, env);
 }
 
-/** For whatever a page awaits: lets the error screen tell a database that is away from a fault. */
+/** For whatever a page awaits: lets the error screen tell an outage from a fault, and name its cause. */
 export function whileRendering<T>(work: Promise<T>): Promise<T> {
   return work.catch((error: unknown) => {
     if (!isDatabaseAway(error)) throw error;
-    throw Object.assign(new Error("The database is out of reach"), { digest: DATABASE_AWAY_DIGEST });
+    const cause = describeOutage(error);
+    throw Object.assign(new Error(cause), { digest: DATABASE_AWAY_DIGEST + cause });
   });
 }
 

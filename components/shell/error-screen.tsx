@@ -7,15 +7,15 @@ import { DATABASE_AWAY_DIGEST } from "@/lib/schemas/dashboard";
 const RETRY_MS = 3000;
 
 export function ErrorScreen({ error, retry }: { error: Error & { digest?: string }; retry: () => void }): ReactNode {
-  const databaseAway = error.digest === DATABASE_AWAY_DIGEST;
+  const outage = error.digest?.split(DATABASE_AWAY_DIGEST)[1];
   useEffect(() => {
-    if (!databaseAway) return;
+    if (!outage) return;
     const timer = setInterval(retry, RETRY_MS);
     return () => clearInterval(timer);
-  }, [databaseAway, retry]);
+  }, [outage, retry]);
 
-  const message = databaseAway
-    ? "The database is out of reach. Accepted events are safe, and this page comes back by itself when the database does."
+  const message = outage
+    ? `${outage}. Accepted events are safe, and this page comes back by itself when the database does.`
     : "Something went wrong. The server's log has the details.";
   return (
     <div className="pt-[12vh]">
