@@ -1,7 +1,10 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-const MIGRATIONS = readdirSync(join(import.meta.dirname, "prisma/migrations")).filter((name) => /^\d+_/.test(name));
+const MIGRATIONS_FOLDER = join(import.meta.dirname, "prisma/migrations");
+const MIGRATIONS = readdirSync(MIGRATIONS_FOLDER)
+  .filter((name) => /^\d+_/.test(name))
+  .map((name) => ({ name, sql: readFileSync(join(MIGRATIONS_FOLDER, name, "migration.sql"), "utf8") }));
 
 // Next calls home in three ways. `agentUpgrade` below is one, and telemetry has only this switch.
 process.env.NEXT_TELEMETRY_DISABLED = "1";
@@ -20,7 +23,7 @@ const SECURITY_HEADERS = {
 /** @type {import("next").NextConfig} */
 export default {
   outputFileTracingRoot: import.meta.dirname,
-  env: { HOOKWELL_MIGRATIONS: MIGRATIONS.join() },
+  env: { HOOKWELL_MIGRATIONS: JSON.stringify(MIGRATIONS) },
   poweredByHeader: false,
   agentRules: false,
   devIndicators: false,

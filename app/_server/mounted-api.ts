@@ -1,14 +1,14 @@
 import { createApi } from "@/lib/api/app";
 import { failureReply } from "@/lib/api/replies";
-import { createLog } from "@/lib/platform/log";
 import type { Runtime } from "@/lib/services/context";
+import { startLog } from "@/lib/services/installation/next-host";
 import { sharedRuntime } from "@/lib/services/runtime";
 
 let api: ReturnType<typeof createApi> | undefined;
 
 /** Answers as the API does when it is unavailable, for as long as this process cannot start. */
 export function answerWith(answer: (runtime: Runtime) => Response | Promise<Response>): Promise<Response> {
-  return sharedRuntime().then(answer, (error) => failureReply(error, createLog("error")));
+  return sharedRuntime().then(answer, (error) => failureReply(error, startLog()));
 }
 
 /** `hookwell serve` answers the API before Next sees it. This serves it on a host that runs only the Next app. */

@@ -2,6 +2,9 @@ import { cp, readFile, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import { Webhook } from "standardwebhooks";
 import { expect, it } from "vitest";
+import { withConnection } from "@/lib/db/connection";
+import { applyMigrations, readMigrations } from "@/lib/db/migrate";
+import { envFor } from "../support/database-admin";
 import { emptyDatabaseForTest, folderForTest } from "../support/for-test";
 import { type Env, runHookwell, type Server } from "../support/process";
 import { subscribe } from "../support/sending";
@@ -78,4 +81,16 @@ it("does not back up a data folder that holds no database", async () => {
   const folder = await folderForTest();
   const result = await runHookwell(["backup", join(folder, "backup")], { env: { HOOKWELL_DATA_DIR: folder } });
   expect(result).toEqual({ code: 1, output: expect.stringContaining("There is no database in") });
+});
+
+it("says that it never overwrites a database, also for a backup from an older version", async () => {
+  const [url, backup] = [await emptyDatabaseForTest(), await folderForTest()];
+  const env = envFor(url);
+  await withConnection(url, async (client) => applyMigrations(client, (await readMigrations()).slice(0, 1)));
+  expect(await runHookwell(["backup", backup], { env })).toMatchObject({ code: 0 });
+  expect(await runHookwell(["migrate"], { env })).toMatchObject({ code: 0 });
+  expect(await runHookwell(["restore", backup], { env })).toEqual({
+    code: 1,
+    output: expect.stringContaining("never overwrites"),
+  });
 });

@@ -1,6 +1,9 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { applyMigrations, migrate, readMigrations } from "@/lib/db/migrate";
+import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import { envFor, roleForTest, sql } from "../support/database-admin";
 import { emptyDatabaseForTest, folderForTest } from "../support/for-test";
 import { runHookwell } from "../support/process";
@@ -68,4 +71,20 @@ it("serves a member of the owner's role, whoever migrates, and tells any other r
 
   await migrateFurther(url, "CREATE TABLE later (id int)");
   expect(await sql(other.url, "SELECT FROM later, event")).toEqual([]);
+});
+
+it("opens the manual's reporting view to one role, and only for reading", async () => {
+  const { url, anon, expectClosed } = await generousDatabase();
+  const analyst = await roleForTest(url);
+  await migrate(url);
+  const manual = await readFile(join(PACKAGE_ROOT, "docs/database.md"), "utf8");
+  const [, recipe = ""] = manual.match(/```sql\n([^`]*CREATE VIEW[^`]*)```/) ?? [];
+  await sql(url, recipe.replaceAll("analyst", analyst.name).replace("SCHEMA hookwell", "SCHEMA public"));
+  await expectClosed();
+  await migrate(url);
+  expect(await sql(analyst.url, "SELECT * FROM event_report")).toEqual([]);
+  await expect(sql(anon.url, "SELECT FROM event_report")).rejects.toThrow("permission denied");
+  await expect(sql(analyst.url, "SELECT data FROM event")).rejects.toThrow("permission denied");
+  await sql(url, `GRANT ALL ON event_report TO ${analyst.name}`);
+  await expect(sql(analyst.url, "DELETE FROM event_report")).rejects.toThrow("cannot delete from view");
 });

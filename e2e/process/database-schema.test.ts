@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { migrate } from "@/lib/db/migrate";
+import { markTables } from "@/lib/db/ownership";
 import { vacuumQueue } from "@/lib/queue/vacuum";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { publishOne } from "../support/calls";
@@ -95,6 +96,55 @@ it("finds the tables that 0.1.0 put in public despite ?schema=, unless its secre
   await migrate(envFor(url, cure).DATABASE_URL as string);
   expect(await runHookwell(["migrate"], { env: second })).toMatchObject({ code: 0 });
   expect(await installedIn(url)).toEqual(["hooks", "public"]);
+});
+
+it.each(["", "schema=hooks"])(
+  "keeps 0.1.0's tables for the schema that their first server asked for (%j), and gives any other its own",
+  async (option) => {
+    const url = await emptyDatabaseForTest();
+    await installUnmarked(url);
+    // A command may be run from anywhere, so its URL settles nothing.
+    expect(await runHookwell(["migrate"], { env: envFor(url) })).toMatchObject({ code: 0 });
+    const production = { ...envFor(url, option), HOOKWELL_RETENTION_DAYS: "365" };
+    await (await serverForTest({ env: production })).stop();
+
+    const staging = await serverForTest({ env: { ...envFor(url, "schema=staging"), HOOKWELL_RETENTION_DAYS: "1" } });
+    await staging.stop();
+    expect(await sql(url, "SELECT retention_days FROM public.installation")).toEqual([{ retention_days: 365 }]);
+
+    const again = await serverForTest({ env: production });
+    await again.stop();
+    expect(await installedIn(url)).toEqual(["public", "staging"]);
+    expect(staging.output()).not.toContain("in place of");
+    expect(again.output().includes("the schema public in place of hooks")).toBe(option !== "");
+  },
+);
+
+it("gives 0.1.0's tables to only one of two servers that found them together", async () => {
+  const url = await emptyDatabaseForTest();
+  await installUnmarked(url);
+  await withConnection(envFor(url, "schema=staging").DATABASE_URL as string, async (second) => {
+    await withConnection(envFor(url, "schema=hooks").DATABASE_URL as string, markTables);
+    await expect(markTables(second)).rejects.toThrow("has just taken the tables in public");
+  });
+});
+
+it("starts no empty installation for a role that used 0.1.0's tables without owning them", async () => {
+  const url = await emptyDatabaseForTest();
+  const [owner, role] = [await roleForTest(url), await roleForTest(url)];
+  await sql(url, `GRANT CREATE ON SCHEMA public TO ${owner.name}, ${role.name}`);
+  await installUnmarked(owner.url);
+  await sql(url, `GRANT ALL ON ALL TABLES IN SCHEMA public TO ${role.name}`);
+  await sql(url, `CREATE SCHEMA hooks AUTHORIZATION ${role.name}`);
+  const asRole = envFor(role.url, "schema=hooks").DATABASE_URL as string;
+  const cure = `GRANT ${owner.name} TO ${role.name}`;
+  await expect(migrate(asRole)).rejects.toThrow(cure);
+  // The owner's upgrade revokes those grants.
+  await migrate(owner.url);
+  await expect(migrate(asRole)).rejects.toThrow(new RegExp(`${cure}.*options=-csearch_path=hooks`));
+  await sql(url, cure);
+  expect(await migrate(asRole)).toEqual([]);
+  expect(await installedIn(url)).toEqual(["public"]);
 });
 
 it("stays with its tables when a schema is later created ahead of them on the search path", async () => {

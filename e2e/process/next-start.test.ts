@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import { apiCaller } from "../support/api";
+import { envFor, roleForTest, sql } from "../support/database-admin";
 import { startDatabaseLink } from "../support/database-link";
 import { emptyDatabaseForTest, forThisTest } from "../support/for-test";
 import { type Env, runHookwell, startNext } from "../support/process";
@@ -69,4 +70,41 @@ it("is the server of an installation that has no other: its worker route sends a
   );
   await dispatch();
   expect((await api("GET", "/v1/webhook-deliveries")).body.data).toHaveLength(1);
+});
+
+it("refuses a database that a newer version has upgraded", async () => {
+  const env = { DATABASE_URL: await migratedDatabase(), HOOKWELL_SECRET: SECRET };
+  await sql(env.DATABASE_URL, "INSERT INTO hookwell_migration (name) VALUES ('9999_later')");
+  await expectRefusal(env, "", /newer Hookwell.*9999_later/);
+});
+
+it("logs that the database is away, but not for each request", async () => {
+  const link = await forThisTest(startDatabaseLink(await migratedDatabase()));
+  link.refuse();
+  const { api, output, stop } = await nextForTest({ DATABASE_URL: link.url, HOOKWELL_SECRET: SECRET });
+  const replies = await Promise.all(Array.from({ length: 10 }, () => api("GET", "/v1/webhooks")));
+  expect(replies.map(({ status }) => status)).toEqual(Array(10).fill(503));
+  await expect.poll(output).toMatch(/"warn".*cannot start yet. The database is out of reach/);
+  await expect.poll(output).toContain("Requests are being refused");
+  await stop("SIGKILL");
+  expect(output().match(/Requests are being refused/g)).toHaveLength(1);
+});
+
+it("revokes what other roles were granted", async () => {
+  const DATABASE_URL = await migratedDatabase();
+  const other = await roleForTest(DATABASE_URL);
+  await sql(DATABASE_URL, `GRANT ALL ON ALL TABLES IN SCHEMA public TO ${other.name}`);
+  const { api } = await nextForTest({ DATABASE_URL, HOOKWELL_SECRET: SECRET });
+  expect((await api("GET", "/api/health")).status).toBe(200);
+  await expect(sql(other.url, "SELECT data FROM event")).rejects.toThrow("permission denied");
+});
+
+it("keeps 0.1.0's tables for the schema that it asked for, and warns of that", async () => {
+  const url = await migratedDatabase();
+  await sql(url, "COMMENT ON TABLE hookwell_migration IS NULL");
+  const envIn = (schema: string) => ({ ...envFor(url, `schema=${schema}`), HOOKWELL_SECRET: SECRET });
+  const { api, output } = await nextForTest(envIn("hooks"));
+  expect((await api("GET", "/api/health")).status).toBe(200);
+  await expect.poll(output).toContain("the schema public in place of hooks");
+  await expectRefusal(envIn("staging"), "", /Run `hookwell migrate`/);
 });

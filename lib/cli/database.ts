@@ -1,3 +1,4 @@
+import { warnOfStandIn } from "@/lib/db/connect/schema";
 import { withConnection } from "@/lib/db/connection";
 import { startEmbedded } from "@/lib/db/embedded/embedded";
 import { folderPaths, keptSecret } from "@/lib/db/embedded/folder";
@@ -34,10 +35,11 @@ export async function prepareDatabase({ databaseUrl, secret }: Database): Promis
 }
 
 async function checkServer(url: string): Promise<void> {
-  const { rows } = await withConnection(url, (client) =>
-    client.query(`SELECT current_setting('server_version_num')::int / 10000 AS major,
-                         current_setting('server_encoding') AS encoding`),
-  ).catch((error: NodeJS.ErrnoException) => {
+  const { rows } = await withConnection(url, (client) => {
+    warnOfStandIn(client.session);
+    return client.query(`SELECT current_setting('server_version_num')::int / 10000 AS major,
+                                current_setting('server_encoding') AS encoding`);
+  }).catch((error: NodeJS.ErrnoException) => {
     throw new OperatorError(`DATABASE_URL leads to no usable database: ${error.message || error.code}`);
   });
   const [{ major, encoding }] = rows;

@@ -3,7 +3,7 @@ import { OperatorError } from "@/lib/platform/operator-error";
 import { type Configuration, completeSettings } from "@/lib/platform/settings";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
 import type { Context, Runtime } from "@/lib/services/context";
-import { storeSettings } from "@/lib/services/installation/store";
+import { becomeServer } from "@/lib/services/installation/become-server";
 import { createRuntime } from "@/lib/services/runtime";
 import { prepareDatabase, reachDatabase } from "./database";
 
@@ -26,7 +26,7 @@ export async function openRuntime(
   const settings = completeSettings(configuration, database);
   try {
     await prepareDatabase(database);
-    if (role === "server") await withConnection(settings.databaseUrl, (client) => storeSettings(client, settings));
+    if (role === "server") await withConnection(settings.databaseUrl, (client) => becomeServer(client, settings));
   } catch (error) {
     await database.stop();
     throw error;

@@ -6,7 +6,9 @@ import { from as copyFrom } from "pg-copy-streams";
 import type { DatabaseClient } from "@/lib/db/connect/database-client";
 import { separateSchemaCure } from "@/lib/db/connect/schema";
 import { OperatorError } from "@/lib/platform/operator-error";
+import { migrationsOf } from "../applied-migrations";
 import { applyMigrations, readMigrations } from "../migrate";
+import { lockAsOwner } from "../ownership";
 import { ownRelations } from "../relations";
 import { secretFits } from "../secret-fit";
 import { copyTarget, type Manifest, tableFile } from "./manifest";
@@ -28,8 +30,8 @@ export async function loadBackup(
   }
   await client.query("BEGIN");
   const { session } = client;
-  const applied = await applyMigrations(client, original);
-  if (applied.length < original.length) {
+  await lockAsOwner(client);
+  if ((await migrationsOf(client)).length > 0) {
     throw new OperatorError(
       "This database has already been used by Hookwell, and a restore never overwrites one. " +
         (session.inPlaceOf
@@ -37,6 +39,7 @@ export async function loadBackup(
           : "Set DATABASE_URL to an empty database or schema, or HOOKWELL_DATA_DIR to a new folder."),
     );
   }
+  await applyMigrations(client, original);
   const relations = await ownRelations(client, original);
   const isOwn = ({ name }: { name: string }) => relations.some((relation) => relation.name === name);
   for (const table of manifest.tables.filter(isOwn)) {

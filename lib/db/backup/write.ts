@@ -5,12 +5,10 @@ import type { Client } from "pg";
 import { to as copyTo } from "pg-copy-streams";
 import type { DatabaseClient } from "@/lib/db/connect/database-client";
 import { OperatorError } from "@/lib/platform/operator-error";
-import { hasSqlState } from "../errors";
-import { appliedMigrations, readMigrations } from "../migrate";
+import { appliedMigrations } from "../applied-migrations";
+import { readMigrations } from "../migrate";
 import { ownRelations } from "../relations";
 import { copyTarget, type Manifest, type Table, tableFile, writeManifest } from "./manifest";
-
-const NO_SUCH_TABLE = "42P01";
 
 /**
  * Streams every table from one snapshot. The embedded PostgreSQL has no pg_dump, and COPY's text format can be read
@@ -20,10 +18,10 @@ export async function writeBackup(client: DatabaseClient, folder: string, secret
   // A row security policy must fail the backup, not thin it out.
   await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL row_security = off");
   const createdAt = new Date().toISOString();
-  const applied = await appliedMigrations(client, await readMigrations()).catch((error: Error) => {
-    if (!hasSqlState(error, NO_SUCH_TABLE)) throw error;
+  const applied = await appliedMigrations(client, await readMigrations());
+  if (applied.length === 0) {
     throw new OperatorError(`The schema ${client.session.schema} holds no Hookwell tables. Check DATABASE_URL.`);
-  });
+  }
   const relations = await ownRelations(client, applied);
   const oids = relations.filter(({ name }) => name !== "hookwell_migration").map(({ oid }) => oid);
   const tables: Manifest["tables"] = [];

@@ -1,17 +1,10 @@
-import type { Client } from "pg";
 import type { DatabaseClient } from "@/lib/db/connect/database-client";
 import { separateSchemaCure } from "@/lib/db/connect/schema";
 import { secretFits } from "@/lib/db/secret-fit";
 import { createCipher } from "@/lib/platform/cipher";
 import { OperatorError } from "@/lib/platform/operator-error";
 
-/** The names of the migrations that the database has had: none, if it is empty. */
-export async function migrationsOf(client: Client): Promise<string[]> {
-  const { rowCount } = await client.query("SELECT WHERE to_regclass('hookwell_migration') IS NOT NULL");
-  if (!rowCount) return [];
-  const { rows } = await client.query<{ name: string }>("SELECT name FROM hookwell_migration");
-  return rows.map(({ name }) => name);
-}
+export { migrationsOf } from "@/lib/db/applied-migrations";
 
 export async function checkSecret(client: DatabaseClient, secret: string): Promise<void> {
   if (await secretFits(client, createCipher(secret).keyId)) return;
