@@ -1,13 +1,13 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { migrationsOf } from "@/lib/db/applied-migrations";
 import { openDatabase } from "@/lib/db/client";
 import { withConnection } from "@/lib/db/connection";
 import { applyMigrations, readMigrations } from "@/lib/db/migrate";
 import { secretFits } from "@/lib/db/secret-fit";
 import { createCipher } from "@/lib/platform/cipher";
 import { createLog } from "@/lib/platform/log";
-import { migrationsOf } from "@/lib/services/installation/check";
 import { addEndpoint, NO_RETRIES } from "../support/calls";
 import { certify } from "../support/certificates";
 import { emptyDatabaseForTest, folderForTest, forThisTest } from "../support/for-test";

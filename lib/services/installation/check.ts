@@ -4,8 +4,6 @@ import { secretFits } from "@/lib/db/secret-fit";
 import { createCipher } from "@/lib/platform/cipher";
 import { OperatorError } from "@/lib/platform/operator-error";
 
-export { migrationsOf } from "@/lib/db/applied-migrations";
-
 export async function checkSecret(client: DatabaseClient, secret: string): Promise<void> {
   if (await secretFits(client, createCipher(secret).keyId)) return;
   // Tables outside the chosen schema may be another installation's.
