@@ -119,6 +119,24 @@ describe("a number of any size", () => {
     expect((await create(request.replace(ID, NEXT_ID))).body.error.code).toBe("idempotency_key_reused");
   });
 
+  test("is unwrapped only in a filter, whatever a header is called", async () => {
+    const fields = { url: receiver.url, tenant: "lookalike", headers: { $numberDecimal: "1" } };
+    const created = await instance.api("POST", "/v1/webhooks", { ...fields, filter: { id: { $numberDecimal: ID } } });
+    const path = `/v1/webhooks/${created.body.id}`;
+    for (const { text } of [
+      created,
+      await instance.api("GET", path),
+      await instance.api("GET", "/v1/webhooks?tenant=lookalike"),
+      await instance.api("PATCH", path, { description: "Edited" }),
+    ]) {
+      expect(text).toContain(`"filter":{"id":${ID}},"headers":{"$numberDecimal":"****"}`);
+    }
+    const { webhooks } = new Hookwell({ apiKey: instance.rootKey, baseUrl: instance.url });
+    expect((await webhooks.list({ tenant: "lookalike" })).data).toMatchObject([
+      { headers: { $numberDecimal: "****" } },
+    ]);
+  });
+
   test("is a change if its last digit is, and old events are explained by the old digits", async () => {
     const { id, change, publish } = await filtering(`{"id":${ID},"n":1}`);
     const [earlier, later] = [`{"id":${NEXT_ID},"n":1}`, `{"id":${ID},"n":1}`];

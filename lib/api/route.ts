@@ -31,7 +31,7 @@ export interface Route<Query = unknown, Body = unknown, Result = unknown> {
   body?: z.ZodType<unknown, Body>;
   /** Leaves the body unparsed, for a handler that reads `bytes`. */
   raw?: BodyLimit;
-  /** Its body or its result has endpoints, whose filters keep the digits of long numbers. */
+  /** Its result is an endpoint or a page of them. Filters, there and in its body, keep the digits of long numbers. */
   carriesFilters?: true;
   /** Marks the one POST that has no result worth repeating. */
   ignoresIdempotencyKey?: true;

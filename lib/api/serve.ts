@@ -6,13 +6,12 @@ import { z } from "zod";
 import type { KeyCheck } from "@/lib/auth/api-key";
 import { SCOPE_PERMISSIONS } from "@/lib/schemas/actor";
 import { Refusal } from "@/lib/schemas/errors";
-import { toFilterJson } from "@/lib/schemas/filter";
 import { authorize } from "@/lib/services/access";
 import type { Runtime } from "@/lib/services/context";
 import { checkIdempotencyKey } from "@/lib/services/idempotency";
 import { validate } from "@/lib/services/validate";
 import { type Budget, DEFAULT_LIMIT, readBody } from "./body";
-import { parseJsonBody, withExactFilter } from "./json";
+import { parseJsonBody, toEndpointJson, withExactFilter } from "./json";
 import { failureReply, jsonReply } from "./replies";
 import { type Route, takesBody, takesIdempotencyKey } from "./route";
 
@@ -62,7 +61,7 @@ export function serve(
   const permissions = route.scopes.flatMap((scope) => SCOPE_PERMISSIONS[scope]);
   const limit = route.raw ?? DEFAULT_LIMIT;
   const hasParameter = route.path.includes("{");
-  const toJson = route.carriesFilters ? toFilterJson : JSON.stringify;
+  const toJson = route.carriesFilters ? toEndpointJson : JSON.stringify;
 
   return async (c) => {
     const idempotencyKey = takesIdempotencyKey(route) ? header(c, "idempotency-key") : undefined;

@@ -17,7 +17,7 @@ export function parseFilterJson(json: string): unknown {
   return parseExactly(json, (text) => ({ $numberDecimal: text }));
 }
 
-/** JSON for a checked filter, or for what holds some, with each long number as its bare digits. */
+/** JSON for a checked filter, with each long number as its bare digits. It would spoil anything else. */
 export function toFilterJson(value: unknown): string {
   return JSON.stringify(value).replace(LONG_NUMBER, "$1");
 }
