@@ -6,7 +6,7 @@ export interface Route {
   id: string;
   enabled: boolean;
   eventTypes: string[];
-  /** JSON text, which keeps the digits of long numbers. */
+  /** JSON text, which keeps the digits of long numbers. Not read unless enabled, as deleted filters have no limit. */
   filter: string | null;
   payloadFormat: PayloadFormat;
 }
@@ -15,7 +15,8 @@ const READ_ROUTES = `
   SELECT
     (SELECT version FROM tenant WHERE environment = known.environment AND name = known.name) AS version,
     (SELECT json_agg(route) FROM (
-      SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes", filter::text,
+      SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes",
+        CASE WHEN status = 'enabled' AND deleted_at IS NULL THEN filter::text END AS filter,
         payload_format AS "payloadFormat"
       FROM endpoint WHERE environment = known.environment AND tenant = known.name AND version > known.version
     ) route) AS routes

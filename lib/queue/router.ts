@@ -7,6 +7,10 @@ import { registerTypes } from "./register-types";
 
 /** Counted in endpoints. A tenant itself weighs about as much as ten. */
 const CACHE_SIZE = 1_000_000;
+/** Once compiled, this many characters of filter take at most about as much memory as an endpoint. */
+const FILTER_LENGTH_PER_ENDPOINT = 10;
+/** Only staff can pass it. Weighed in full, such a tenant and the rest would evict each other at every publish. */
+const MAX_FILTER_WEIGHT = CACHE_SIZE / 4;
 
 interface CompiledRoute extends Route {
   passes: ((data: EventData) => boolean) | null;
@@ -19,21 +23,25 @@ export class TenantRoutes {
   readonly groupIds = new Map<string, number>();
   private readonly byId = new Map<string, CompiledRoute>();
   private readonly byPattern = new Map<string, Set<CompiledRoute>>();
+  private filterLength = 0;
 
   constructor(
     readonly environment: string,
     readonly name: string,
   ) {}
 
-  get size(): number {
-    return this.byId.size;
+  get weight(): number {
+    const filters = Math.min(Math.ceil(this.filterLength / FILTER_LENGTH_PER_ENDPOINT), MAX_FILTER_WEIGHT);
+    return Math.min(10 + this.byId.size + filters, CACHE_SIZE);
   }
 
   apply(route: Route): void {
     const old = this.byId.get(route.id);
     if (old) for (const pattern of old.eventTypes) this.byPattern.get(pattern)?.delete(old);
     this.byId.delete(route.id);
+    this.filterLength -= old?.filter?.length ?? 0;
     if (!route.enabled) return;
+    this.filterLength += route.filter?.length ?? 0;
     const compiled = { ...route, passes: route.filter === null ? null : compileFilter(route.filter) };
     this.byId.set(route.id, compiled);
     for (const pattern of route.eventTypes) {
@@ -56,7 +64,7 @@ export class TenantRoutes {
 export class Router {
   private readonly tenants = new LRUCache<string, TenantRoutes>({
     maxSize: CACHE_SIZE,
-    sizeCalculation: (tenant) => Math.min(tenant.size + 10, CACHE_SIZE),
+    sizeCalculation: (tenant) => tenant.weight,
   });
 
   constructor(private readonly pool: Pool) {}

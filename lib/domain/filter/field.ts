@@ -94,9 +94,9 @@ export class Field {
     return this.strings;
   }
 
-  holdsAnyOf(wanted: ValueSet): boolean {
+  get held(): ValueSet {
     this.valueSet ??= new ValueSet(withItems(this.values, this.isMissing ? [null] : []), this.keys);
-    return this.valueSet.overlaps(wanted);
+    return this.valueSet;
   }
 
   at(path: readonly Step[]): Field {

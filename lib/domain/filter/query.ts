@@ -1,5 +1,5 @@
 import { type Field, parsePath } from "./field";
-import { compareNumbers, compareStrings, isNumeric, isObject, ValueSet } from "./values";
+import { compareNumbers, compareStrings, isNumeric, isObject, keyOf, ValueSet } from "./values";
 
 /** One operator and its operand, on the field at a dotted path, or with no path on the data as a whole. */
 export interface Condition {
@@ -39,7 +39,14 @@ function not(test: Test): Test {
 
 function oneOf(values: unknown[]): Test {
   const wanted = new ValueSet(values, new Map());
-  return (field) => field.holdsAnyOf(wanted);
+  return (field) => field.held.overlaps(wanted);
+}
+
+/** A set of one would more than double the memory that a condition takes. */
+function equalTo(value: unknown): Test {
+  if (typeof value !== "object" || value === null) return (field) => field.held.hasPrimitive(value);
+  const key = keyOf(value, new Map());
+  return (field) => field.held.hasKey(key);
 }
 
 /** If any of a field's values is on the right side of a bound, its least or its greatest is. */
@@ -50,8 +57,8 @@ function bounded(bound: unknown, accepts: (order: number) => boolean): Test {
 }
 
 const OPERATORS = new Map<string, (operand: unknown) => Test>([
-  ["$eq", (value) => oneOf([value])],
-  ["$ne", (value) => not(oneOf([value]))],
+  ["$eq", equalTo],
+  ["$ne", (value) => not(equalTo(value))],
   ["$in", (values) => oneOf(listOf(values))],
   ["$nin", (values) => not(oneOf(listOf(values)))],
   ["$gt", (bound) => bounded(bound, (order) => order > 0)],

@@ -30,7 +30,7 @@ export function compareStrings(a: string, b: string): number {
 export type Keys = Map<object, string>;
 
 /** A text that equal values share, whatever the order of their members and the way their numbers are written. */
-function keyOf(value: unknown, keys: Keys): string {
+export function keyOf(value: unknown, keys: Keys): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (value instanceof Decimal) return `#${value.key}`;
   let key = keys.get(value);
@@ -65,6 +65,15 @@ export class ValueSet {
       if (typeof value === "object" && value !== null) this.others.push(value);
       else this.primitives.add(value);
     }
+  }
+
+  hasPrimitive(value: unknown): boolean {
+    return this.primitives.has(value);
+  }
+
+  /** Whether it has the object, array or long number with this `keyOf`. */
+  hasKey(key: string): boolean {
+    return this.others.length > 0 && this.otherKeys().has(key);
   }
 
   overlaps(that: ValueSet): boolean {

@@ -2,6 +2,9 @@ import type { Endpoint, Tx } from "@/lib/db/client";
 import { Refusal } from "@/lib/schemas/errors";
 import type { Context } from "../context";
 
+/** In characters. Every process that publishes for a tenant holds all of its filters, compiled. */
+const MAX_TENANT_FILTERS = 1024 * 1024;
+
 export interface Destination {
   url: string;
   allowHttp: boolean;
@@ -27,4 +30,26 @@ export async function checkExternalIdIsFree(
       `externalId is in use by ${holder.id}. Change that endpoint, or use another.`,
     );
   }
+}
+
+/**
+ * Refuses a tenant's change that leaves it with too much filter text. One that adds none passes, since staff may have
+ * gone past the limit. Call it after the change, with the tenant's row locked.
+ */
+export async function checkFilterTotal(
+  { actor }: Context,
+  tx: Tx,
+  { environment, tenant, filter }: Endpoint,
+  filterBefore: string | null = null,
+): Promise<void> {
+  if (actor.tenant === null || (filter?.length ?? 0) <= (filterBefore?.length ?? 0)) return;
+  const [{ total }] = await tx.$queryRaw<[{ total: number }]>`
+    SELECT sum(length(filter::text))::float8 AS total FROM endpoint
+    WHERE environment = ${environment} AND tenant = ${tenant} AND deleted_at IS NULL`;
+  if (total <= MAX_TENANT_FILTERS) return;
+  const [reached, limit] = [total, MAX_TENANT_FILTERS].map((length) => length.toLocaleString("en-US"));
+  throw new Refusal(
+    "invalid_request",
+    `filter would bring the filters of all your endpoints to ${reached} characters, and the limit is ${limit}. Shorten or remove some.`,
+  );
 }

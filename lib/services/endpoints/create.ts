@@ -7,7 +7,7 @@ import { authorize, writableTenant } from "../access";
 import type { Context } from "../context";
 import { idempotent } from "../idempotency";
 import { validate } from "../validate";
-import { checkDestination, checkExternalIdIsFree } from "./checks";
+import { checkDestination, checkExternalIdIsFree, checkFilterTotal } from "./checks";
 import { filterColumn, sealHeaders, urlColumns } from "./columns";
 import { presentEndpoint } from "./present";
 import { raiseTenantVersion, recordRevision } from "./revise";
@@ -59,6 +59,7 @@ export async function createEndpoint(
       },
       include: { health: true },
     });
+    await checkFilterTotal(ctx, tx, row);
     await recordRevision(tx, actor, row, ["created"]);
     return { ...presentEndpoint(cipher, row), secret };
   });

@@ -3,7 +3,7 @@ import { type Endpoint, type UpdateEndpointInput, updateEndpointSchema } from "@
 import { authorize } from "../access";
 import type { Context } from "../context";
 import { validate } from "../validate";
-import { checkDestination, checkExternalIdIsFree } from "./checks";
+import { checkDestination, checkExternalIdIsFree, checkFilterTotal } from "./checks";
 import { type EndpointRow, findEndpoint, lockEndpoint } from "./find";
 import { planUpdate } from "./plan-update";
 import { presentEndpoint } from "./present";
@@ -37,5 +37,7 @@ export async function applyUpdate(
   if (changed.includes("externalId")) {
     await checkExternalIdIsFree(tx, { ...current, externalId: given.externalId ?? null });
   }
-  return reviseEndpoint(tx, ctx.actor, current, data, changed);
+  const revised = await reviseEndpoint(tx, ctx.actor, current, data, changed);
+  await checkFilterTotal(ctx, tx, revised, current.filter);
+  return revised;
 }
