@@ -6,6 +6,8 @@ import { cookieOf, PASSWORD, tokenOf } from "@/e2e/support/sign-in";
 import { identify } from "@/lib/auth/identify";
 import { signInWithPassword, startSession } from "@/lib/auth/password";
 import type { User } from "@/lib/schemas/user";
+import { createPortalLink } from "@/lib/services/portal/create-link";
+import { openPortal } from "@/lib/services/portal/open";
 import { addUser } from "@/lib/services/users/add";
 import { changePassword } from "@/lib/services/users/change-password";
 import { choosePassword } from "@/lib/services/users/choose-password";
@@ -52,6 +54,27 @@ test.each([
   expect((await app.api("GET", "/v1/audit-log?limit=1")).body.data).toMatchObject([{ action, targetId: user.id }]);
   const cookie = await cookieOf(app, user.email, NEW_PASSWORD);
   expect(await identify(app.runtime, new Headers({ cookie }))).toMatchObject({ id: user.id });
+});
+
+test.each([
+  ["their own form", async (user: User) => (await formOf(user))()],
+  ["the command line", reset],
+  ["a reset link", async (user: User) => choose(await resetLinkFor(user))],
+])("a password set by %s ends the links that the account made", async (_way, change) => {
+  const stolen = await addUser(app.context(), {
+    email: `${randomUUID()}@example.com`,
+    role: "admin",
+    password: PASSWORD,
+  });
+  const thief = app.context({ kind: "user", id: stolen.id });
+  const invitation = await inviteUser(thief, { email: `${randomUUID()}@example.com`, role: "admin" });
+  const othersReset = await createResetLink(thief, { id: (await add()).id });
+  const portal = await createPortalLink(thief, "acme");
+  const unrelated = await resetLinkFor(await add());
+  await change(stolen);
+  for (const { url } of [invitation, othersReset]) await expect(choose(tokenOf(url))).rejects.toThrow(DEAD);
+  await expect(openPortal(app.runtime, tokenOf(portal.url))).rejects.toThrow(DEAD);
+  await choose(unrelated);
 });
 
 test("no link from before opens the account of someone who was added, removed and added again", async () => {

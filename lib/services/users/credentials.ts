@@ -1,4 +1,4 @@
-import { revokePasses } from "@/lib/auth/pass";
+import { revokePasses, revokePassesBy } from "@/lib/auth/pass";
 import { forgetPasswordTries } from "@/lib/auth/password-tries";
 import type { Tx } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
@@ -19,10 +19,14 @@ export async function insertUser(
   return presentUser(await tx.user.create({ data: { id, email, role, accounts } }));
 }
 
-/** The one way a password changes. Ends every other way into the account but `keptSessionId`, and lifts a lockout. */
+/**
+ * The one way a password changes. Ends every other way into the account but `keptSessionId`, and lifts a lockout. The
+ * links that the account made end too, since whoever knew the old password may have made them.
+ */
 export async function storePassword(tx: Tx, user: User, passwordHash: string, keptSessionId?: string): Promise<void> {
   await tx.account.updateMany({ where: { userId: user.id }, data: { password: passwordHash } });
   await tx.session.deleteMany({ where: { userId: user.id, id: { not: keptSessionId } } });
   await revokePasses(tx, { subject: user.email }, "password_reset", "sign_in");
+  await revokePassesBy(tx, user.id);
   await forgetPasswordTries(tx, user.email);
 }
