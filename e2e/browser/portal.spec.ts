@@ -105,6 +105,25 @@ test("a tenant is told, before it saves a new URL, which hidden values stay behi
   await expect.poll(storedUrl).toBe(`${PUBLIC_URL}/newer?key=mine`);
 });
 
+test("staff are told that headers go to a URL that the tenant chose", async ({ pageAs, api, tenant }) => {
+  const fields = { tenant, url: PUBLIC_URL, eventTypes: ["never.published"] };
+  const { key } = (await api("POST", "/v1/api-keys", { name: tenant, tenant, scopes: ["endpoints:write"] })).body;
+  const [staffs, tenants] = [await addEndpoint(api, fields), await addEndpoint(api, fields, { key })];
+  const page = await pageAs("operator");
+  const [url, headers] = [page.getByLabel("URL", { exact: true }), page.getByRole("group", { name: "Custom headers" })];
+  const notice = "The tenant chose this URL";
+
+  await page.goto(`/endpoints/${staffs.id}/edit`);
+  await expect(headers).not.toContainText(notice);
+  await page.goto(`/endpoints/${tenants.id}/edit`);
+  await expect(headers).toContainText(notice);
+  await expectAccessible(page);
+  await url.fill(`${PUBLIC_URL}/new`);
+  await expect(headers).toContainText(notice);
+  await url.fill("https://example.com/hooks");
+  await expect(headers).not.toContainText(notice);
+});
+
 test("a redirect's URL is not one click away for a tenant, if hidden values would go with it", async ({
   portalOf,
   api,

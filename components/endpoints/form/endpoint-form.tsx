@@ -3,7 +3,8 @@ import { flushSync } from "react-dom";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import type { StoredValues } from "@/lib/domain/tenant-values";
+import { sameHost } from "@/lib/domain/masking";
+import type { EndpointDetails } from "../with-endpoint";
 import { DestinationSection } from "./destination-section";
 import { type Draft, findFaults, type SectionProps } from "./draft";
 import { EventsSection } from "./events-section";
@@ -16,10 +17,15 @@ interface Props {
   initial: Draft;
   editing: boolean;
   /** The endpoint that is being edited, with its masks. */
-  stored?: StoredValues;
+  stored?: EndpointDetails;
   cancelHref: string;
   saving: { pending: boolean; error: Error | null };
   onSave(draft: Draft): void;
+}
+
+/** The URL is the tenant's until staff give it another host. */
+function staysTenants({ urlSetByTenant, url }: EndpointDetails, typed: string): boolean {
+  return urlSetByTenant && (!URL.canParse(typed) || sameHost(typed, url));
 }
 
 export function EndpointForm({ initial, editing, stored, cancelHref, saving, onSave }: Props): ReactNode {
@@ -29,6 +35,7 @@ export function EndpointForm({ initial, editing, stored, cancelHref, saving, onS
   // Nobody is told of a fault in a field that they have not finished typing.
   const [submitted, setSubmitted] = useState(false);
   const left = stored && viewer.tenant !== null ? leftBehindBy(stored, draft) : null;
+  const tenantReads = stored !== undefined && viewer.tenant === null && staysTenants(stored, draft.url);
   const faults = { ...faultsOf(left), ...findFaults(draft) };
   const section: SectionProps = {
     draft,
@@ -54,7 +61,7 @@ export function EndpointForm({ initial, editing, stored, cancelHref, saving, onS
     >
       <DestinationSection {...section} urlNotice={left && <LeftBehindNotice {...left} />} />
       <EventsSection {...section} />
-      <RequestSection {...section} masksKeep={editing && !left?.headers.length} />
+      <RequestSection {...section} masksKeep={editing && !left?.headers.length} tenantReads={tenantReads} />
       <RetriesSection {...section} />
       <FlowSection {...section} />
       <div className="sticky bottom-0 -mt-px grid gap-3 rounded-b-lg border-t bg-surface px-4 py-3 md:px-6">

@@ -2,15 +2,18 @@ import { Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
 import { MASK } from "@/lib/domain/masking";
 import type { SectionProps } from "./draft";
 
 export interface HeadersProps extends SectionProps {
   /** Whether a mask keeps its stored value. */
   masksKeep: boolean;
+  /** Whether staff are editing an endpoint whose URL its tenant chose. */
+  tenantReads: boolean;
 }
 
-export function HeadersField({ draft: { headers }, faults, masksKeep, set }: HeadersProps): ReactNode {
+export function HeadersField({ draft: { headers }, faults, masksKeep, tenantReads, set }: HeadersProps): ReactNode {
   const change = (key: number, part: { name: string } | { value: string }) =>
     set({ headers: headers.map((header) => (header.key === key ? { ...header, ...part } : header)) });
   const add = () => set({ headers: [...headers, { key: (headers.at(-1)?.key ?? 0) + 1, name: "", value: "" }] });
@@ -18,6 +21,7 @@ export function HeadersField({ draft: { headers }, faults, masksKeep, set }: Hea
   return (
     <fieldset className="grid min-w-0 gap-1.5">
       <legend className="mb-1.5 font-medium">Custom headers</legend>
+      {tenantReads && <Notice>The tenant chose this URL, so it can read any header value that is sent there.</Notice>}
       {headers.map(({ key, name, value }, index) => (
         <div key={key} className="grid grid-cols-[2fr_3fr_auto] items-center gap-2 font-mono">
           <Input

@@ -18,6 +18,8 @@ export interface InspectedEndpoint extends Endpoint {
   autoDisableChosen: boolean;
   /** Which masked values are the tenant's own. */
   enteredByTenant: string[];
+  /** Whether the tenant chose the URL's host, and so can read what is sent there. */
+  urlSetByTenant: boolean;
   /** Newest first. */
   secretTerms: SecretTerm[];
 }
@@ -31,6 +33,12 @@ export async function inspectEndpoint(ctx: Context, id: string): Promise<Inspect
     expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(),
     signs: expiresAt === null || expiresAt > Date.now(),
   }));
-  const { autoDisableChosen, enteredByTenant } = row;
-  return { ...presentEndpoint(ctx.runtime.cipher, row), autoDisableChosen, enteredByTenant, secretTerms };
+  const { autoDisableChosen, enteredByTenant, urlSetByTenant } = row;
+  return {
+    ...presentEndpoint(ctx.runtime.cipher, row),
+    autoDisableChosen,
+    enteredByTenant,
+    urlSetByTenant,
+    secretTerms,
+  };
 }
