@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { reservePlaces } from "@/lib/queue/reorder";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
 import { advanceRecoveries } from "@/lib/services/recoveries/advance";
 import { bodyOf, publishAll, publishOne } from "../support/calls";
@@ -222,4 +223,16 @@ it("recovers a backlog that an automatic disable has not finished failing", asyn
   await stage.dispatch();
   expect(customer.received()).toEqual(ids(events));
   expect(counts).toEqual({ ...NOTHING, failed: 3 });
+});
+
+it("reserves places under a lock that is particular to the schema", async () => {
+  const stage = await startStage();
+  const lock = await stall(
+    stage,
+    "SELECT pg_advisory_xact_lock(hashtext('hookwell places'), hashtext(current_schema()))",
+  );
+  const reserving = reservePlaces(stage.runtime.db);
+  await lock.reached();
+  await lock.release();
+  expect(await reserving).toBeGreaterThan(0);
 });

@@ -10,7 +10,7 @@ const MARGIN = 1_000_000;
 export function reservePlaces(db: Db): Promise<number> {
   return transaction(db, async (tx) => {
     // Two at once could set the sequence back.
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('hookwell places'))`;
+    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('hookwell places'), hashtext(current_schema()))`;
     const [{ end }] = await tx.$queryRaw<[{ end: bigint }]>`
       SELECT setval('queued_delivery_seq_seq', nextval('queued_delivery_seq_seq') + ${MARGIN + PLACES}) AS "end"`;
     return Number(end) - PLACES;
