@@ -15,7 +15,22 @@ import { isUnfinished } from "./use-delivery";
 
 type Props = { delivery: InspectedDelivery };
 
-function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
+/** Says what each way of sending does about it, if the delivery's format is not the endpoint's. */
+function FormatChanged({ delivery, action }: Props & { action?: ReactNode }): ReactNode {
+  const { status, payloadFormat, replayOf, endpoint } = delivery;
+  if (payloadFormat === endpoint.payloadFormat || endpoint.status === "deleted") return null;
+  const [own, current] = [payloadFormat, endpoint.payloadFormat].map((format) => PAYLOAD_FORMATS[format].label);
+  return (
+    <Notice tone="warn" title="The endpoint's payload format has changed" className="w-full" action={action}>
+      {status === "failed"
+        ? `Replay keeps this delivery's format, ${own}. Resend uses the current one, ${current}.`
+        : `Scheduled attempts keep this delivery's format, ${own}. Retry now changes it to the current one, ${current}${replayOf ? ", unless Replay made this delivery" : ""}.`}
+    </Notice>
+  );
+}
+
+function Unfinished({ delivery }: Props): ReactNode {
+  const { id, status, endpoint } = delivery;
   const viewer = useViewer();
   const retry = useAct(retryDeliveryAction, { success: "Retry queued" });
   const stop = useAct(cancelDeliveryAction, { success: "Delivery canceled" });
@@ -42,12 +57,13 @@ function Unfinished({ delivery: { id, status, endpoint } }: Props): ReactNode {
         confirmLabel="Cancel delivery"
         onConfirm={() => stop.run({ id })}
       />
+      {status === "pending" && <FormatChanged delivery={delivery} />}
     </>
   );
 }
 
 export function DeliveryActions({ delivery }: Props): ReactNode {
-  const { id, status, endpoint, eventId, dataText, payloadFormat, replays } = delivery;
+  const { id, status, endpoint, eventId, dataText, replays } = delivery;
   const again = useAct(replayDeliveryAction, { success: "Replay queued" });
   if (isUnfinished(delivery)) return <Unfinished delivery={delivery} />;
   const disabledReason = whyNotSend(endpoint.status, dataText !== null);
@@ -65,12 +81,7 @@ export function DeliveryActions({ delivery }: Props): ReactNode {
       >
         Replay
       </Button>
-      {payloadFormat !== endpoint.payloadFormat && endpoint.status !== "deleted" && (
-        <Notice tone="warn" title="The endpoint's payload format has changed" className="w-full" action={resend}>
-          Replay keeps this delivery's format, {PAYLOAD_FORMATS[payloadFormat].label}. Resend uses the current one,{" "}
-          {PAYLOAD_FORMATS[endpoint.payloadFormat].label}.
-        </Notice>
-      )}
+      <FormatChanged delivery={delivery} action={resend} />
     </>
   );
 }

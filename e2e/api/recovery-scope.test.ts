@@ -113,8 +113,17 @@ describe("the present subscription", () => {
     await narrow();
     const counts = await preview(stage, customer);
     expect(await recovered(stage, customer)).toEqual(wanted);
-    expect(counts).toEqual({ ...NOTHING, failed: 1, pending: 1, missed: 1, excluded: 6 });
+    expect(counts).toEqual({ ...NOTHING, failed: 1, pending: 1, missed: 1, excluded: 4 });
     expect(await stage.deliveries("status=pending")).toMatchObject([{ attemptCount: 1 }, { attemptCount: 1 }]);
+  });
+
+  it("does not end a waiting delivery, which is therefore not excluded", async () => {
+    const stage = await startStage();
+    const customer = await stage.customer(200);
+    const { id } = await stage.publish();
+    await customer.change({ status: "disabled", eventTypes: ["order.*"] });
+    expect(await preview(stage, customer)).toEqual(NOTHING);
+    expect(await recovered(stage, customer, { enable: true })).toEqual([id]);
   });
 
   it("is asked again while the recovery runs", async () => {
@@ -200,5 +209,45 @@ describe("the corrected payload format", () => {
     expect(await stage.delivery()).toMatchObject({ status: "pending", payloadFormat: "raw" });
     await stage.dispatch();
     expect(bodies(customer)).toEqual(['{"total":12}']);
+  });
+
+  it("costs a paused delivery one extra attempt, not two", async () => {
+    const stage = await startStage();
+    const customer = await stage.customer(400, RETRY_LATER);
+    await stage.publish();
+    await stage.dispatch();
+    await customer.change({ status: "disabled", payloadFormat: "raw" });
+    const { id } = await bodyOf(202, recover(stage, customer, { enable: true }));
+    await stage.dispatch();
+    expect(bodies(customer).slice(1)).toEqual(['{"total":12}']);
+    expect(await progress(stage, id)).toMatchObject({ status: "done", queued: 1 });
+  });
+
+  describe.each(["Retry now", "a recovery"])("on %s", (way) => {
+    /** The format that a waiting delivery then goes out in. It follows a failed one, if `origin` says how. */
+    async function formatSent(origin?: "replay" | "recovery") {
+      const stage = await startStage();
+      const customer = await stage.customer(400, origin ? {} : RETRY_LATER);
+      await stage.publish();
+      await stage.dispatch();
+      await customer.change(RETRY_LATER);
+      const path = async (query?: string) => `/v1/webhook-deliveries/${(await stage.delivery(query)).id}`;
+      if (origin)
+        await bodyOf(202, origin === "replay" ? stage.api("POST", `${await path()}/replay`) : recover(stage, customer));
+      await stage.dispatch();
+
+      await customer.change({ payloadFormat: "raw" });
+      customer.answer = 200;
+      if (way === "Retry now") await bodyOf(200, stage.api("POST", `${await path("status=pending")}/retry`));
+      else await bodyOf(202, recover(stage, customer));
+      await stage.dispatch();
+      const { payloadFormat } = await stage.delivery("status=succeeded");
+      expect(bodies(customer).at(-1) === '{"total":12}').toBe(payloadFormat === "raw");
+      return payloadFormat;
+    }
+
+    it("is given to a first delivery", async () => expect(await formatSent()).toBe("raw"));
+    it("is given to a recovered one", async () => expect(await formatSent("recovery")).toBe("raw"));
+    it("is not given to a replay", async () => expect(await formatSent("replay")).toBe("envelope"));
   });
 });

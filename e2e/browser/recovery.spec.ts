@@ -69,6 +69,7 @@ test("the guide explains what is left out, narrows by type and adds unmatched ev
   await page.getByRole("button", { name: "Recover", exact: true }).click();
   const guide = page.getByRole("dialog", { name: "Recover after an outage" });
   await expect(guide).toContainText("Leaves out 1 event that its event types or filter no longer match");
+  await expect(guide).toContainText("A waiting delivery stays owed");
   await expect(guide.getByRole("button", { name: "Recover 2 events" })).toBeVisible();
 
   await guide.getByText("More choices").click();
@@ -114,4 +115,23 @@ test("where a replay would keep an earlier format, the dashboard says so and off
   await page.getByRole("checkbox", { name: `Select ${failed?.id}` }).click();
   await page.getByRole("button", { name: "Replay 1" }).click();
   await expect(page.getByText("1 replay keeps an earlier payload format")).toBeVisible();
+});
+
+test("a waiting delivery in an earlier format says what Retry now will do", async ({
+  pageAs,
+  api,
+  tenant,
+  receiver,
+}) => {
+  const target = await receiver(({ body }) => (String(body) === "{}" ? 200 : 400));
+  const { id } = await addEndpoint(api, { url: target.url, tenant, retryPolicy: { delaysSeconds: [3600] } });
+  await publish(api, tenant);
+  const [waiting] = await attempted(api, tenant, 1);
+  await changeEndpoint(api, id, { payloadFormat: "raw" });
+  const page = await pageAs("support");
+  await page.goto(`/deliveries/${waiting?.id}`);
+  await expect(page.getByText("Envelope. Retry now changes it to the current one, Raw.")).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Retry now" }).click();
+  await expect.poll(() => attempted(api, tenant, 1)).toMatchObject([{ status: "succeeded", payloadFormat: "raw" }]);
 });

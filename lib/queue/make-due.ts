@@ -3,18 +3,26 @@ import { IS_PENDING } from "./fragments";
 import { wakeLanes } from "./wake-lanes";
 
 /**
- * Makes those of the deliveries that are pending due now, and counts them. Each keeps the time it was scheduled for,
- * to return to if the extra attempt fails. `background` puts them behind new events.
+ * Makes those of an endpoint's deliveries that are pending due now, and counts them. Each takes the endpoint's current
+ * format, unless it is a replay, and keeps the time it was scheduled for, to return to if the extra attempt fails.
+ * `background` puts them behind new events.
  */
-export async function makeDue(tx: Tx, deliveryIds: readonly string[], background = false): Promise<number> {
-  const rows = await tx.$queryRaw<{ endpoint_id: string }[]>`
+export async function makeDue(
+  tx: Tx,
+  endpointId: string,
+  deliveryIds: readonly string[],
+  background = false,
+): Promise<number> {
+  if (deliveryIds.length === 0) return 0;
+  // A recovery sets `replay_of` too. Only the audit log, which is never swept, says which deliveries Replay made.
+  const isReplay = Prisma.sql`replay_of IS NOT NULL AND id IN (
+    SELECT details ->> 'deliveryId' FROM audit_entry WHERE endpoint_id = ${endpointId} AND action = 'delivery.replayed')`;
+  const count = await tx.$executeRaw`
     UPDATE queued_delivery q SET due_at = least(due_at, now()), background = ${background},
-      scheduled_at = CASE WHEN due_at > now() THEN due_at ELSE scheduled_at END
-    WHERE id = ANY (${deliveryIds}::text[]) AND ${Prisma.raw(IS_PENDING)}
-    RETURNING endpoint_id`;
-  await wakeLanes(
-    tx,
-    rows.map((row) => row.endpoint_id),
-  );
-  return rows.length;
+      scheduled_at = CASE WHEN due_at > now() THEN due_at ELSE scheduled_at END,
+      payload_format = CASE WHEN payload_format = e.format OR ${isReplay} THEN payload_format ELSE e.format END
+    FROM (SELECT payload_format AS format FROM endpoint WHERE id = ${endpointId}) e
+    WHERE id = ANY (${deliveryIds}::text[]) AND ${Prisma.raw(IS_PENDING)}`;
+  if (count > 0) await wakeLanes(tx, [endpointId]);
+  return count;
 }

@@ -29,7 +29,9 @@ const recoveryCountsSchema = z.object({
   unmatched: z
     .int()
     .describe("Events that the endpoint's subscription matches now, but did not when they were published"),
-  excluded: z.int().describe("Failed, missed or pending events that its present subscription leaves out"),
+  excluded: z
+    .int()
+    .describe("Failed or missed events that are not sent, because its present subscription leaves them out"),
   unavailable: z.int().describe("Events that cannot be sent, because their payload is gone"),
 });
 export type RecoveryCounts = z.infer<typeof recoveryCountsSchema>;

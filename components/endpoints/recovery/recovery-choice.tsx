@@ -29,10 +29,7 @@ function OtherCounts({ counts, unmatched }: { counts: RecoveryCounts; unmatched:
         </Notice>
       )}
       {counts.excluded > 0 && (
-        <Notice>
-          Leaves out {counted(counts.excluded, "event")} that its event types or filter no longer match. Any that are
-          waiting keep their own schedule.
-        </Notice>
+        <Notice>Leaves out {counted(counts.excluded, "event")} that its event types or filter no longer match.</Notice>
       )}
       {counts.unavailable > 0 && (
         <Notice tone="warn">
@@ -95,6 +92,10 @@ export function RecoveryChoice({ endpointId, enabled, span, pending, onRecover }
                   </div>
                 ))}
               </div>
+              <p className="text-xs text-muted">
+                A waiting delivery stays owed. If the event types or filter no longer match it, it is not counted here,
+                and goes out on its own schedule while the endpoint is enabled.
+              </p>
               <OtherCounts counts={counts} unmatched={choices.unmatched && !preview.isPlaceholderData} />
               <Button
                 variant="primary"

@@ -74,6 +74,7 @@ export const deliveryRoutes: Route[] = [
     method: "POST",
     path: "/v1/webhook-deliveries/{id}/retry",
     summary: "Make a pending delivery due now",
+    description: "It takes the endpoint's current payloadFormat, unless it is a replay.",
     scopes: ["webhooks:write"],
     status: 200,
     result: deliverySchema,

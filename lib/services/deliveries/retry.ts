@@ -12,7 +12,7 @@ export async function retryDelivery(ctx: Context, id: string, idempotencyKey?: s
   checkIdempotencyKey(idempotencyKey);
   const target = await findDelivery(ctx, id);
   return changeDelivery(ctx, { action: "delivery.retried", target, idempotencyKey }, async (tx) => {
-    if (await makeDue(tx, [id])) return id;
+    if (await makeDue(tx, target.endpointId, [id])) return id;
     throw notPending((await findDelivery(ctx, id, tx)).status, "retried");
   });
 }

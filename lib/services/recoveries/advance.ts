@@ -9,7 +9,7 @@ import { addLateEvents } from "./late";
 import { stillOwed } from "./owed";
 import type { Step } from "./steps";
 import { subscribed } from "./subscription";
-import { findWaiting, reformat } from "./waiting";
+import { findWaiting } from "./waiting";
 
 /**
  * Does the next step of one recovery. A step and its removal commit together, so a restart neither loses nor repeats
@@ -82,6 +82,5 @@ async function bringForward(tx: Tx, endpoint: Endpoint, { deliveryIds }: Step): 
   if (deliveryIds.length === 0) return 0;
   const waiting = await findWaiting(tx, Prisma.sql`id = ANY (${deliveryIds}::text[])`);
   const ids = (await subscribed(tx, endpoint, waiting)).map(({ deliveryId }) => deliveryId);
-  await reformat(tx, ids, endpoint.payloadFormat);
-  return makeDue(tx, ids, true);
+  return makeDue(tx, endpoint.id, ids, true);
 }

@@ -5,7 +5,7 @@ import { awaitPublishes } from "@/lib/queue/open-publishes";
 import { countsOf } from "./find";
 import { CLOCK_SLACK_MS } from "./period";
 import { planSteps, storeSteps } from "./steps";
-import { survey } from "./survey";
+import { surveyTasks } from "./survey";
 
 /** What a worker needs, beside the recovery's row, to look for late events. */
 export type LateSearch = {
@@ -32,7 +32,7 @@ export async function addLateEvents(tx: Tx, recovery: Recovery): Promise<void> {
     eventTypes,
   };
   const asItWas = { ...endpoint, version, eventTypes: revision.eventTypes, filter: revision.filter };
-  const late = await survey(tx, asItWas, scope, new Set(planned.flatMap((step) => step.eventIds)));
+  const late = await surveyTasks(tx, asItWas, scope, new Set(planned.flatMap((step) => step.eventIds)));
 
   await storeSteps(tx, id, planSteps(late.tasks, nextPlace).steps, planned.length);
   const counts = countsOf(recovery);

@@ -1,5 +1,6 @@
-import type { Tx } from "@/lib/db/client";
+import { Prisma, type Tx } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
+import { makeDue } from "@/lib/queue/make-due";
 import { awaitPublishes } from "@/lib/queue/open-publishes";
 import { readLine, reservePlaces } from "@/lib/queue/reorder";
 import { Refusal } from "@/lib/schemas/errors";
@@ -16,9 +17,9 @@ import { endRecovery } from "./end";
 import { findRecovery, presentRecovery } from "./find";
 import type { LateSearch } from "./late";
 import type { Scope } from "./period";
-import { planSteps, storeSteps } from "./steps";
-import { survey } from "./survey";
-import { reformat } from "./waiting";
+import { planSteps, type Step, storeSteps } from "./steps";
+import { survey, surveyTasks } from "./survey";
+import { findWaiting } from "./waiting";
 
 /** Counts what an endpoint has not received and, unless it is a dry run, leaves the sending to the workers. */
 export async function startRecovery(
@@ -35,8 +36,7 @@ export async function startRecovery(
   const endpoint = await findEndpoint(ctx, webhookId);
   const scope = { ...rest, until };
   const repeatable = { key: idempotencyKey, tenant: endpoint.tenant, request: ["recover", endpoint.id, input] };
-  if (dryRun)
-    return idempotent(ctx, repeatable, async (tx) => ({ counts: (await survey(tx, endpoint, scope)).counts }));
+  if (dryRun) return idempotent(ctx, repeatable, async (tx) => ({ counts: await survey(tx, endpoint, scope) }));
 
   const firstPlace = endpoint.ordered ? await reservePlaces(db) : null;
   // The survey must see each publish that is ahead of those places, or that was routed before a recent enabling.
@@ -55,7 +55,7 @@ async function begin(
 ): Promise<Recovery> {
   const { id: endpointId, tenant } = surveyed;
   await checkCanBegin(tx, surveyed, enable);
-  const { counts, tasks } = await survey(tx, surveyed, scope);
+  const { counts, tasks } = await surveyTasks(tx, surveyed, scope);
   const line = firstPlace === null || tasks.length === 0 ? [] : await readLine(tx, surveyed, firstPlace);
   const { steps, nextPlace } = planSteps(tasks, firstPlace, line);
 
@@ -63,14 +63,7 @@ async function begin(
   // An automatic disable has failed deliveries that the survey took to be waiting.
   if (locked.cutoffSeq !== surveyed.cutoffSeq) throw endpointDisabled();
   await checkCanBegin(tx, locked, enable);
-  if (locked.status !== "enabled") {
-    // Those that are due will go out before any step reaches them.
-    await reformat(
-      tx,
-      steps.flatMap((step) => step.deliveryIds),
-      locked.payloadFormat,
-    );
-  }
+  const queued = locked.status === "enabled" ? 0 : await bringForwardOutdated(tx, locked, steps);
   const { version } = await applyUpdate(ctx, tx, locked, { status: "enabled" });
   const lateSearch: LateSearch | undefined =
     version === surveyed.version ? undefined : { version, bounded: scope.until !== null, nextPlace };
@@ -86,6 +79,7 @@ async function begin(
       until: scope.until ?? now,
       status: "running",
       counts,
+      queued,
       lateSearch,
       createdAt: began,
     },
@@ -98,6 +92,18 @@ async function begin(
   const details = { since, until, include, eventTypes, enable, counts };
   await recordAudit(tx, ctx.actor, { action: "recovery.started", tenant, targetId: id, endpointId, details });
   return recovery;
+}
+
+/**
+ * Enabling lets due deliveries go before any step reaches them. So those in another format are taken out of the steps
+ * and brought forward at once. Returns how many.
+ */
+async function bringForwardOutdated(tx: Tx, { id, payloadFormat }: EndpointRow, steps: Step[]): Promise<number> {
+  const planned = steps.flatMap((step) => step.deliveryIds);
+  const found = await findWaiting(tx, Prisma.sql`id = ANY (${planned}::text[]) AND payload_format <> ${payloadFormat}`);
+  const outdated = new Set(found.map(({ deliveryId }) => deliveryId));
+  for (const step of steps) step.deliveryIds = step.deliveryIds.filter((deliveryId) => !outdated.has(deliveryId));
+  return makeDue(tx, id, [...outdated], true);
 }
 
 async function checkCanBegin(tx: Tx, { id, status }: EndpointRow, enable: boolean): Promise<void> {

@@ -2,6 +2,8 @@ import type { Tx } from "@/lib/db/client";
 import type { InLine } from "@/lib/queue/reorder";
 
 const STEP_SIZE = 1_000;
+/** Preparing a statement holds the event loop for a time that grows with its size. */
+const STEPS_PER_INSERT = 10;
 
 /** An event to queue again or, with `deliveryId`, a waiting delivery to make due. */
 export interface Task {
@@ -74,7 +76,6 @@ function asPublished(line: InLine[]): InLine[] {
 }
 
 export async function storeSteps(tx: Tx, recoveryId: string, steps: Step[], firstPosition = 0): Promise<void> {
-  await tx.recoveryStep.createMany({
-    data: steps.map((step, index) => ({ recoveryId, position: firstPosition + index, ...step })),
-  });
+  const rows = steps.map((step, index) => ({ recoveryId, position: firstPosition + index, ...step }));
+  for (const data of chunks(rows, STEPS_PER_INSERT)) await tx.recoveryStep.createMany({ data });
 }

@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Endpoint, EndpointRevision, Tx } from "@/lib/db/client";
+import { type Endpoint, type EndpointRevision, Prisma, type Tx } from "@/lib/db/client";
 import { matchesType } from "@/lib/domain/matching";
-import { databaseNow } from "@/lib/platform/clock";
-import { DAY_MS } from "@/lib/schemas/durations";
-import { readRetention } from "../installation/retention";
 import { type IdRange, inRange } from "../paging/id-range";
 import { CLOCK_SLACK_MS, eventRange, type Period, type Scope } from "./period";
 import { judge, type StoredEvent, type Subscription } from "./subscription";
+
+const PAGE_SIZE = 5_000;
 
 /** An event that got no delivery to the endpoint when it was published. */
 export interface Unrouted {
@@ -22,23 +21,20 @@ const BEFORE_CREATION: Era = { version: 0, createdAt: new Date(0), status: "enab
 
 /**
  * Goes through the endpoint's revisions, up to the version given, for the events that it missed while disabled and
- * those that only its present subscription matches. It passes over the events in `known`.
+ * those that only its present subscription matches. It yields them a page at a time, in no order, and passes over
+ * the events in `known`.
  */
-export async function findUnrouted(
+export async function* findUnrouted(
   tx: Tx,
   now: Pick<Endpoint, "id" | "environment" | "tenant" | "version"> & Subscription,
   scope: Scope,
   known?: ReadonlySet<string>,
-): Promise<Unrouted[]> {
+): AsyncGenerator<Unrouted[]> {
   const { id: endpointId, environment, tenant, version } = now;
   const where = { endpointId, version: { lte: version } };
   const eras = [BEFORE_CREATION, ...(await tx.endpointRevision.findMany({ where, orderBy: { version: "asc" } }))];
   const groups = await tx.eventGroup.findMany({ where: { environment, tenant } });
   const asked = groups.filter(({ type }) => matchesType(scope.eventTypes, type));
-  // An older event may have had a delivery, even a canceled one, that retention has deleted.
-  const keptSince = databaseNow() - (await readRetention(tx)).history * DAY_MS;
-  const period = { ...scope, since: new Date(Math.max(scope.since.getTime(), keptSince)) };
-  const found: Unrouted[] = [];
 
   for (const [index, era] of eras.entries()) {
     const sameFilter = isDeepStrictEqual(era.filter, now.filter);
@@ -51,23 +47,38 @@ export async function findUnrouted(
       (!matchesType(then.eventTypes, type) || (then.filter !== null && !sameFilter));
     const groupIds = asked.filter(({ type }) => mayBeMissed(type) || mayBeUnmatched(type)).map(({ id }) => id);
     const next = eras[index + 1];
-    const during = whileInForce(era, next, period);
+    const during = whileInForce(era, next, scope);
     if (groupIds.length === 0 || during.from >= during.to) continue;
 
-    const published = await tx.$queryRaw<StoredEvent[]>`
+    const query = Prisma.sql`
       SELECT id AS "eventId", type, octet_length(data) AS size FROM event
       WHERE group_id = ANY(${groupIds}) AND ${inRange(during)}
         AND tenant_version <@ int4range(${era.version}, ${next?.version ?? null})`;
-    const events = published.filter(({ eventId }) => !known?.has(eventId));
-    const matches = await judge(tx, events, [then, now]);
-    for (const event of events) {
-      const kind = matches(then, event) ? "missed" : "unmatched";
-      const subscribedNow = matches(now, event);
-      const counts = kind === "missed" ? era.status === "disabled" : subscribedNow;
-      if (counts && scope.include.includes(kind)) found.push({ eventId: event.eventId, kind, subscribedNow });
+    for await (const published of readPages(tx, query)) {
+      const events = published.filter(({ eventId }) => !known?.has(eventId));
+      const matches = await judge(tx, events, [then, now]);
+      yield events.flatMap((event): Unrouted[] => {
+        const kind = matches(then, event) ? "missed" : "unmatched";
+        const subscribedNow = matches(now, event);
+        const counts = kind === "missed" ? era.status === "disabled" : subscribedNow;
+        return counts && scope.include.includes(kind) ? [{ eventId: event.eventId, kind, subscribedNow }] : [];
+      });
     }
   }
-  return found;
+}
+
+/**
+ * A cursor reads each row once, whatever the plan. No index has several groups in the order of ids, so a query for each
+ * page could read and sort the whole period every time.
+ */
+async function* readPages(tx: Tx, query: Prisma.Sql): AsyncGenerator<StoredEvent[]> {
+  await tx.$executeRaw`DECLARE unrouted NO SCROLL CURSOR FOR ${query}`;
+  let page: StoredEvent[];
+  do {
+    page = await tx.$queryRaw`FETCH ${Prisma.raw(String(PAGE_SIZE))} FROM unrouted`;
+    if (page.length > 0) yield page;
+  } while (page.length === PAGE_SIZE);
+  await tx.$executeRaw`CLOSE unrouted`;
 }
 
 /** Versions decide which revision an event met. Times only narrow down where to look. */

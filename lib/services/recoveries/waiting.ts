@@ -12,11 +12,3 @@ export function findWaiting(tx: Tx, where: Prisma.Sql): Promise<Waiting[]> {
     SELECT id AS "deliveryId", event_id AS "eventId", event_type AS type, payload_size AS size FROM queued_delivery q
     WHERE ${where} AND ${Prisma.raw(IS_PENDING)}`;
 }
-
-/** Gives those of the deliveries that are pending the endpoint's current format. */
-export async function reformat(tx: Tx, deliveryIds: readonly string[], payloadFormat: string): Promise<void> {
-  if (deliveryIds.length === 0) return;
-  await tx.$executeRaw`
-    UPDATE queued_delivery q SET payload_format = ${payloadFormat}
-    WHERE id = ANY (${deliveryIds}::text[]) AND payload_format <> ${payloadFormat} AND ${Prisma.raw(IS_PENDING)}`;
-}
