@@ -1,4 +1,5 @@
 import type { Pool } from "pg";
+import { DATABASE_TIME_SQL, noteDatabaseTime } from "@/lib/platform/clock";
 import { ask } from "./ask";
 
 export type WorkerKind = "serve" | "worker" | "route" | "stopping";
@@ -25,11 +26,16 @@ const HEARTBEAT = `
   ),
   others AS (SELECT id FROM worker WHERE id <> $1 AND kind IN ('serve', 'worker') AND seen_at > now() - interval '3 s')
   SELECT
+    ${DATABASE_TIME_SQL} AS time,
     (SELECT json_object_agg(lease, endpoint_id) FROM lane WHERE worker_id = $1) AS leases,
     (SELECT count(*)::int FROM others) AS others,
     (SELECT count(*)::int FROM lane WHERE worker_id = ANY (ARRAY(SELECT id FROM others))) AS "lanesOfOthers"`;
 
+/** Also sets this process's clock. No attempt starts before a heartbeat, so each has the database's time. */
 export async function heartbeat(pool: Pool, { id, name, kind, inFlight }: Heartbeat): Promise<Fleet> {
-  const [fleet] = await ask<Fleet>(pool, HEARTBEAT, [id, name, kind, inFlight]);
-  return fleet as Fleet;
+  const askedAt = performance.now();
+  const [reply] = await ask(pool, HEARTBEAT, [id, name, kind, inFlight]);
+  const { time, ...fleet } = reply as Fleet & { time: number };
+  noteDatabaseTime(time, askedAt);
+  return fleet;
 }

@@ -1,4 +1,5 @@
 import { Prisma, type Tx, transaction } from "@/lib/db/client";
+import { databaseNow } from "@/lib/platform/clock";
 import { cutOff } from "@/lib/queue/cutoff";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
 import type { Runtime } from "../context";
@@ -39,7 +40,10 @@ export async function disableFailingEndpoints(runtime: Runtime, endpointIds?: st
       if ((await findDoomed(tx, Prisma.sql`e.id = ${endpoint.id}`)).length === 0) return;
       const disabled = { status: "disabled", disabledReason: "auto" };
       await reviseEndpoint(tx, systemActor(endpoint.environment), endpoint, disabled, ["status"]);
-      await tx.endpointHealth.update({ where: { endpointId: endpoint.id }, data: { disabledAlertDue: new Date() } });
+      await tx.endpointHealth.update({
+        where: { endpointId: endpoint.id },
+        data: { disabledAlertDue: new Date(databaseNow()) },
+      });
       await cutOff(tx, endpoint.id);
     });
     runtime.log.warn({ endpointId: endpoint.id, tenant: endpoint.tenant }, "Disabled an endpoint that keeps failing");

@@ -1,4 +1,5 @@
 import { transaction } from "@/lib/db/client";
+import { databaseNow } from "@/lib/platform/clock";
 import { cutOff } from "@/lib/queue/cutoff";
 import { authorize } from "../access";
 import type { Context } from "../context";
@@ -14,7 +15,9 @@ export async function deleteEndpoint(ctx: Context, id: string): Promise<void> {
   await transaction(db, async (tx) => {
     const current = await lockEndpoint(ctx, tx, found);
     const wiped = { ...urlColumns(cipher, current.url), sealedHeaders: sealHeaders(cipher, {}), secrets: [] };
-    await reviseEndpoint(tx, ctx.actor, current, { ...wiped, externalId: null, deletedAt: new Date() }, ["deleted"]);
+    await reviseEndpoint(tx, ctx.actor, current, { ...wiped, externalId: null, deletedAt: new Date(databaseNow()) }, [
+      "deleted",
+    ]);
     await cutOff(tx, id);
   });
   wake.send();

@@ -1,3 +1,4 @@
+import { databaseNow } from "@/lib/platform/clock";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import type { Context } from "../context";
@@ -31,7 +32,7 @@ export async function inspectEndpoint(ctx: Context, id: string): Promise<Inspect
   const secretTerms = storedSecrets(row).map(({ createdAt, expiresAt }) => ({
     createdAt: new Date(createdAt).toISOString(),
     expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(),
-    signs: expiresAt === null || expiresAt > Date.now(),
+    signs: expiresAt === null || expiresAt > databaseNow(),
   }));
   const { autoDisableChosen, enteredByTenant, urlSetByTenant } = row;
   return {

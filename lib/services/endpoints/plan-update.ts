@@ -3,6 +3,7 @@ import type { Prisma } from "@/lib/db/client";
 import { maskHeaders, maskUrl, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
 import { enteredByTenantAfter, type LeftBehind, leftBehind } from "@/lib/domain/tenant-values";
+import { databaseNow } from "@/lib/platform/clock";
 import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
 import type { Context } from "../context";
@@ -32,7 +33,11 @@ function differences(stored: Record<string, unknown>, given: UpdateEndpointInput
 function statusColumns(status: UpdateEndpointInput["status"]): Prisma.EndpointUpdateInput {
   if (status === undefined) return {};
   if (status === "disabled") return { status, disabledReason: "manual" };
-  return { status, disabledReason: null, health: { update: { consecutiveFailures: 0, enabledAt: new Date() } } };
+  return {
+    status,
+    disabledReason: null,
+    health: { update: { consecutiveFailures: 0, enabledAt: new Date(databaseNow()) } },
+  };
 }
 
 function refusalOf({ url, headers: [header] }: LeftBehind): Refusal | undefined {

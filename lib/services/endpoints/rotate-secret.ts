@@ -1,3 +1,4 @@
+import { databaseNow } from "@/lib/platform/clock";
 import {
   type RotatedSecret,
   type RotateSecretInput,
@@ -19,7 +20,7 @@ const MAX_OVERLAPPING = 20;
 const RETIRED_KEPT = 10;
 
 function stepDown(secrets: StoredSecret[], overlapSeconds: number): StoredSecret[] {
-  const now = Date.now();
+  const now = databaseNow();
   const older = secrets.map(({ sealed, createdAt, expiresAt }) => {
     const planned = expiresAt ?? now + overlapSeconds * 1000;
     const end = overlapSeconds === 0 ? Math.min(planned, now) : planned;
