@@ -17,14 +17,14 @@ type Props = { delivery: InspectedDelivery };
 
 /** Says what each way of sending does about it, if the delivery's format is not the endpoint's. */
 function FormatChanged({ delivery, action }: Props & { action?: ReactNode }): ReactNode {
-  const { status, payloadFormat, replayOf, endpoint } = delivery;
+  const { status, payloadFormat, keepsFormat, endpoint } = delivery;
   if (payloadFormat === endpoint.payloadFormat || endpoint.status === "deleted") return null;
   const [own, current] = [payloadFormat, endpoint.payloadFormat].map((format) => PAYLOAD_FORMATS[format].label);
   return (
     <Notice tone="warn" title="The endpoint's payload format has changed" className="w-full" action={action}>
-      {status === "failed"
+      {status === "failed" || keepsFormat
         ? `Replay keeps this delivery's format, ${own}. Resend uses the current one, ${current}.`
-        : `Scheduled attempts keep this delivery's format, ${own}. Retry now changes it to the current one, ${current}${replayOf ? ", unless Replay made this delivery" : ""}.`}
+        : `Scheduled attempts keep this delivery's format, ${own}. Retry now changes it to the current one, ${current}.`}
     </Notice>
   );
 }

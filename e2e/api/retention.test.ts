@@ -98,7 +98,7 @@ it("waits for a replay that is committing, and then leaves its event alone", asy
   const rows = await seedHistory(db, [{ at: daysAgo(31), endpointId, status: "failed" }]);
 
   const { expiring } = await transaction(db, async (tx) => {
-    const replay = { endpointId, payloadFormat: "raw", replayOf: null, background: false };
+    const replay = { endpointId, payloadFormat: "raw", keepsFormat: true, replayOf: null, background: false };
     await enqueueAgain(
       tx,
       rows.map(({ eventId }) => ({ eventId, ...replay })),

@@ -6,6 +6,8 @@ export interface Repeat {
   eventId: string;
   endpointId: string;
   payloadFormat: string;
+  /** Bringing it forward leaves its format alone. */
+  keepsFormat: boolean;
   replayOf: string | null;
   background: boolean;
   /** A place from `reservePlaces`. Without one it joins the tail. */
@@ -19,13 +21,13 @@ export interface Repeat {
 export async function enqueueAgain(tx: Tx, repeats: readonly Repeat[]): Promise<(string | null)[]> {
   const ids = repeats.map(() => newId("del"));
   const rows = await tx.$queryRaw<{ id: string; endpoint_id: string }[]>`
-    INSERT INTO queued_delivery (id, seq, event_id, endpoint_id, payload_format, replay_of, background, replayed,
-      environment, tenant, event_type, payload_size)
+    INSERT INTO queued_delivery (id, seq, event_id, endpoint_id, payload_format, keeps_format, replay_of, background,
+      replayed, environment, tenant, event_type, payload_size)
     SELECT r.id, coalesce(r.seq, nextval('queued_delivery_seq_seq')), r."eventId", r."endpointId", r."payloadFormat",
-      r."replayOf", r.background, true, e.environment, e.tenant, e.type, e.size
+      r."keepsFormat", r."replayOf", r.background, true, e.environment, e.tenant, e.type, e.size
     FROM json_to_recordset(${JSON.stringify(repeats.map((repeat, i) => ({ ...repeat, id: ids[i] })))}::json)
-      AS r (id text, seq bigint, "eventId" text, "endpointId" text, "payloadFormat" text, "replayOf" text,
-        background boolean)
+      AS r (id text, seq bigint, "eventId" text, "endpointId" text, "payloadFormat" text, "keepsFormat" boolean,
+        "replayOf" text, background boolean)
     CROSS JOIN LATERAL (
       SELECT environment, tenant, type, octet_length(data) AS size FROM event
       WHERE id = r."eventId" AND data IS NOT NULL FOR SHARE

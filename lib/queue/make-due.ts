@@ -14,13 +14,10 @@ export async function makeDue(
   background = false,
 ): Promise<number> {
   if (deliveryIds.length === 0) return 0;
-  // A recovery sets `replay_of` too. Only the audit log, which is never swept, says which deliveries Replay made.
-  const isReplay = Prisma.sql`replay_of IS NOT NULL AND id IN (
-    SELECT details ->> 'deliveryId' FROM audit_entry WHERE endpoint_id = ${endpointId} AND action = 'delivery.replayed')`;
   const count = await tx.$executeRaw`
     UPDATE queued_delivery q SET due_at = least(due_at, now()), background = ${background},
       scheduled_at = CASE WHEN due_at > now() THEN due_at ELSE scheduled_at END,
-      payload_format = CASE WHEN payload_format = e.format OR ${isReplay} THEN payload_format ELSE e.format END
+      payload_format = CASE WHEN keeps_format THEN payload_format ELSE e.format END
     FROM (SELECT payload_format AS format FROM endpoint WHERE id = ${endpointId}) e
     WHERE id = ANY (${deliveryIds}::text[]) AND ${Prisma.raw(IS_PENDING)}`;
   if (count > 0) await wakeLanes(tx, [endpointId]);

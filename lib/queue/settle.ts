@@ -67,7 +67,7 @@ const RECORD = `
   ),
   settled AS MATERIALIZED (
     SELECT q.id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant, event_type,
-      payload_format, replay_of, attempt_count + 1 AS attempt_count, r.response_status, r.cause, r.retry_in_ms,
+      payload_format, keeps_format, replay_of, attempt_count + 1 AS attempt_count, r.response_status, r.cause, r.retry_in_ms,
       r.own_failure, own_failures + r.own_failure::int AS own_failures,
       extra_attempts + r.extra::int AS extra_attempts, CASE WHEN r.extra THEN scheduled_at END AS scheduled_at,
       (CASE WHEN attempt_count = 0 THEN '[' ELSE left(attempts::text, -1) || ',' END
@@ -83,10 +83,10 @@ const RECORD = `
   retried AS (
     INSERT INTO queued_delivery (id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant,
       event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts,
-      own_failures, due_at)
+      own_failures, keeps_format, due_at)
     SELECT id, seq, payload_size, background, replayed, event_id, endpoint_id, environment, tenant,
       event_type, payload_format, replay_of, attempt_count, response_status, cause, attempts, extra_attempts,
-      own_failures, greatest(scheduled_at, ${inMs("retry_in_ms")})
+      own_failures, keeps_format, greatest(scheduled_at, ${inMs("retry_in_ms")})
     FROM settled WHERE id IS NOT NULL AND status = 'pending'
   ),
   ended AS (SELECT * FROM settled WHERE id IS NOT NULL AND status <> 'pending'),

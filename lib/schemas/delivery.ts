@@ -94,6 +94,8 @@ export interface InspectedDelivery extends Omit<Delivery, "attempts"> {
   /** If every attempt fails. Null once finished. */
   lastPossibleAttemptAt: string | null;
   waitingOn: WaitingOn | null;
+  /** An unfinished replay, whose format Retry now does not change. */
+  keepsFormat: boolean;
   /** The deliveries whose `replayOf` is this one, newest first. */
   replays: Pick<Delivery, "id" | "status" | "createdAt">[];
 }

@@ -50,6 +50,7 @@ export async function inspectDelivery(ctx: Context, id: string): Promise<Inspect
       lastPossibleAttemptAt: lastAttemptAt?.toISOString() ?? null,
       waitingOn:
         row.status === "pending" && dueAt ? await findWaitingOn(tx, { id, dueAt }, endpoint, endpoint.lane) : null,
+      keepsFormat: queued?.keepsFormat ?? false,
       replays: replays.map(({ id, status }) => ({ id, status, createdAt: idTime(id).toISOString() })),
     };
   });

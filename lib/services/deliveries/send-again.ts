@@ -34,7 +34,7 @@ interface Again {
 
 /** Queues one new delivery of a stored event for a held endpoint, and returns its id. */
 export async function sendAgain(tx: Tx, destination: Destination, again: Again): Promise<string> {
-  const [id] = await enqueueAgain(tx, [{ ...again, background: false }]);
+  const [id] = await enqueueAgain(tx, [{ ...again, keepsFormat: again.replayOf !== null, background: false }]);
   if (!id) {
     throw new Refusal(
       "webhook_delivery_event_unavailable",

@@ -69,6 +69,7 @@ async function queueEvents(tx: Tx, endpoint: Endpoint, { eventIds, places }: Ste
     owed.map(({ eventId, replayOf }) => ({
       eventId,
       endpointId,
+      keepsFormat: false,
       replayOf,
       payloadFormat,
       background: true,

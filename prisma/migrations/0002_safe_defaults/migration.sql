@@ -45,7 +45,12 @@ ALTER TABLE queued_delivery
   ADD extra_attempts integer NOT NULL DEFAULT 0,
   ADD own_failures integer NOT NULL DEFAULT 0,
   ADD scheduled_at timestamptz(3),
+  ADD keeps_format boolean NOT NULL DEFAULT false,
   ADD erased boolean NOT NULL DEFAULT false;
+
+-- A recovery sets `replay_of` too, so only the audit log says which deliveries Replay made.
+UPDATE queued_delivery SET keeps_format = true
+WHERE id = ANY (ARRAY(SELECT details ->> 'deliveryId' FROM audit_entry WHERE action = 'delivery.replayed'));
 
 UPDATE queued_delivery
 SET erased = true, attempts = regexp_replace(attempts::text, $$"preview":"([^"\\]|\\.)*"$$, '"preview":null', 'g')::json
