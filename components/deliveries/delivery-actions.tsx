@@ -22,9 +22,11 @@ function FormatChanged({ delivery, action }: Props & { action?: ReactNode }): Re
   const [own, current] = [payloadFormat, endpoint.payloadFormat].map((format) => PAYLOAD_FORMATS[format].label);
   return (
     <Notice tone="warn" title="The endpoint's payload format has changed" className="w-full" action={action}>
-      {status === "failed" || keepsFormat
+      {status === "failed"
         ? `Replay keeps this delivery's format, ${own}. Resend uses the current one, ${current}.`
-        : `Scheduled attempts keep this delivery's format, ${own}. Retry now changes it to the current one, ${current}.`}
+        : keepsFormat
+          ? `A replay keeps the original's format, ${own}. To send the current one, ${current}, cancel it and then resend.`
+          : `Scheduled attempts keep this delivery's format, ${own}. Retry now changes it to the current one, ${current}.`}
     </Notice>
   );
 }

@@ -69,7 +69,7 @@ export function ReplaySelection(): ReactNode {
       if (queued > 0) toast.success(`${counted(queued, "replay")} queued`);
       if (inEarlierFormat > 0) {
         toast.warning(`${counted(inEarlierFormat, "replay keeps", "replays keep")} an earlier payload format`, {
-          description: "For the current format, open the failed delivery and press Resend, or recover its endpoint.",
+          description: "For the current format, open the failed delivery and press Resend.",
         });
       }
       if (refused.length > 0) {

@@ -1,4 +1,4 @@
-import { addEndpoint, changeEndpoint, NO_RETRIES } from "@/e2e/support/calls";
+import { addEndpoint, bodyOf, changeEndpoint, NO_RETRIES } from "@/e2e/support/calls";
 import { expect, expectAccessible, test } from "./fixtures";
 import { attempted, publish, publishAndWait } from "./traffic";
 
@@ -134,4 +134,34 @@ test("a waiting delivery in an earlier format says what Retry now will do", asyn
   await expectAccessible(page);
   await page.getByRole("button", { name: "Retry now" }).click();
   await expect.poll(() => attempted(api, tenant, 1)).toMatchObject([{ status: "succeeded", payloadFormat: "raw" }]);
+});
+
+test.describe("with nothing to advance a recovery", () => {
+  test.use({ ownServer: { HOOKWELL_DISPATCH: "off" } });
+
+  test("an ordered endpoint's new delivery says that it waits for the recovery, until that is stopped", async ({
+    pageAs,
+    api,
+    tenant,
+    receiver,
+  }) => {
+    const { id } = await addEndpoint(api, { url: (await receiver()).url, tenant, ordered: true, status: "disabled" });
+    await publish(api, tenant);
+    await bodyOf(202, api("POST", `/v1/webhooks/${id}/recover`, { since: "2020-01-01", enable: true }));
+    const eventId = await publish(api, tenant);
+    const [waiting] = (await bodyOf(200, api("GET", `/v1/webhook-deliveries?eventId=${eventId}`))).data;
+
+    const page = await pageAs("support");
+    await page.goto(`/deliveries/${waiting.id}`);
+    await expect(page.getByText("Waiting for a recovery")).toBeVisible();
+    await expectAccessible(page);
+    await page.getByRole("link", { name: "This endpoint" }).click();
+    await page.getByRole("button", { name: "Stop", exact: true }).click();
+    await page.getByRole("button", { name: "Stop recovery" }).click();
+    await expect(page.getByText("Recovery stopped")).toBeVisible();
+
+    await page.goto(`/deliveries/${waiting.id}`);
+    await expect(page.getByRole("button", { name: "Retry now" })).toBeVisible();
+    await expect(page.getByText("Waiting for a recovery")).toBeHidden();
+  });
 });
