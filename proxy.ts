@@ -1,5 +1,5 @@
 import { type NextRequest, NextResponse } from "next/server";
-import { NONCE_HEADER, PATH_HEADER } from "@/app/_server/page-headers";
+import { NONCE_HEADER, PATH_HEADER } from "@/lib/dashboard/page-headers";
 
 function contentSecurityPolicy(nonce: string): string {
   // React rebuilds server stack traces with eval, in development only.

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { pageViewer } from "@/app/_server/session";
 import { DataProvider } from "@/components/data/provider";
 import { Shell } from "@/components/shell/shell";
+import { pageViewer } from "@/lib/dashboard/session";
 
 export default async function DashboardLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   return (

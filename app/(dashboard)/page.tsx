@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import { createLoader } from "nuqs/server";
 import type { ReactNode } from "react";
 import { Prefetch } from "@/app/_server/prefetch";
-import { pageContext, type SearchParams, whileRendering } from "@/app/_server/session";
 import { rangeParams } from "@/components/endpoints/params";
 import { Home } from "@/components/overview/home";
+import { pageContext, type SearchParams, whileRendering } from "@/lib/dashboard/session";
 import { getFirstSteps } from "@/lib/services/endpoints/first-steps";
 
 export const metadata: Metadata = { title: "Overview" };

@@ -1,8 +1,7 @@
 import { createApi } from "@/lib/api/app";
 import { failureReply } from "@/lib/api/replies";
-import type { Runtime } from "@/lib/services/context";
-import { startLog } from "@/lib/services/installation/next-host";
-import { sharedRuntime } from "@/lib/services/runtime";
+import type { Runtime } from "@/lib/runtime/context";
+import { sharedRuntime, startLog } from "@/lib/runtime/next-host";
 
 let api: ReturnType<typeof createApi> | undefined;
 

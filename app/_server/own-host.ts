@@ -2,8 +2,8 @@ import { subscribe } from "node:diagnostics_channel";
 import type { IncomingMessage } from "node:http";
 import { callerHeaders } from "@/lib/platform/client-address";
 import { HANDED_OVER_SETTINGS } from "@/lib/platform/settings";
+import { checkedSettings, hostSettings } from "@/lib/runtime/next-host";
 import { isRefusal } from "@/lib/schemas/errors";
-import { checkedSettings, hostSettings } from "@/lib/services/installation/next-host";
 
 /** On a host that runs only the Next app, does what `hookwell serve` does in front of it. */
 export async function startOwnHost(): Promise<void> {

@@ -1,8 +1,8 @@
 import { dehydrate, HydrationBoundary, QueryClient } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { readKey } from "@/components/data/read-key";
-import { type ReadInput, type ReadName, reads } from "./reads";
-import { pageContext, type SearchParams } from "./session";
+import { type ReadInput, type ReadName, reads } from "@/lib/dashboard/reads";
+import { pageContext, type SearchParams } from "@/lib/dashboard/session";
 
 interface Props {
   searchParams: SearchParams;

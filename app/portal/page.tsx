@@ -1,11 +1,11 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { landing } from "@/app/_server/landing";
-import { currentViewer, type SearchParams, whileRendering } from "@/app/_server/session";
-import { enterPortal } from "@/app/login/actions";
 import { EntryCard } from "@/components/auth/entry-card";
 import { EntryForm } from "@/components/auth/entry-form";
 import { ButtonLink } from "@/components/ui/button";
+import { enterPortal } from "@/lib/dashboard/actions/sign-in";
+import { landing } from "@/lib/dashboard/landing";
+import { currentViewer, type SearchParams, whileRendering } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Webhook portal" };
 

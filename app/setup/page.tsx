@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { landing } from "@/app/_server/landing";
-import type { SearchParams } from "@/app/_server/session";
-import { createFirstAdmin } from "@/app/login/actions";
 import { DeadLink } from "@/components/auth/dead-link";
 import { EntryCard } from "@/components/auth/entry-card";
 import { EntryForm } from "@/components/auth/entry-form";
 import { NewPassword } from "@/components/auth/password-fields";
+import { createFirstAdmin } from "@/lib/dashboard/actions/sign-in";
+import { landing } from "@/lib/dashboard/landing";
+import type { SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Set up" };
 

@@ -7,7 +7,7 @@ import {
   useQuery,
   useQueryClient,
 } from "@tanstack/react-query";
-import type { ReadInput, ReadName, ReadOutput } from "@/app/_server/reads";
+import type { ReadInput, ReadName, ReadOutput } from "@/lib/dashboard/reads";
 import type { Environment } from "@/lib/schemas/actor";
 import { readKey } from "./read-key";
 import { unwrap } from "./unwrap";

@@ -7,7 +7,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { Fact, Facts } from "@/components/ui/facts";
 import { formatDuration } from "@/components/ui/format";
 import { Time } from "@/components/ui/time";
-import { explainAttempt } from "@/lib/domain/causes";
+import { explainAttempt } from "@/lib/domain/causes/catalogue";
 import type { InspectedAttempt, InspectedDelivery } from "@/lib/schemas/delivery";
 import { TimingWaterfall } from "./timing-waterfall";
 

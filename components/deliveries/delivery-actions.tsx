@@ -2,7 +2,6 @@
 
 import { Ban, FastForward, RotateCcw } from "lucide-react";
 import type { ReactNode } from "react";
-import { cancelDeliveryAction, replayDeliveryAction, retryDeliveryAction } from "@/app/(dashboard)/deliveries/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { PAYLOAD_FORMATS } from "@/components/endpoints/payload-formats";
@@ -10,6 +9,7 @@ import { ResendButton, whyNotSend } from "@/components/events/resend-button";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Notice } from "@/components/ui/notice";
+import { cancelDeliveryAction, replayDeliveryAction, retryDeliveryAction } from "@/lib/dashboard/actions/deliveries";
 import type { InspectedDelivery } from "@/lib/schemas/delivery";
 import { isUnfinished } from "./use-delivery";
 

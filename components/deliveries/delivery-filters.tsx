@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useViewer } from "@/components/data/use-viewer";
 import { ChoiceFilter, TextFilter } from "@/components/lists/filter-chip";
 import { TimeFilter } from "@/components/lists/time-filter";
-import { CAUSES } from "@/lib/domain/causes";
+import { CAUSES } from "@/lib/domain/causes/catalogue";
 import { causeSchema } from "@/lib/schemas/attempt";
 import { deliveryQuerySchema, deliveryStatusSchema } from "@/lib/schemas/delivery";
 import type { DeliveryFilters } from "./params";

@@ -1,6 +1,6 @@
 import { createSerializer, type inferParserType, parseAsString, parseAsStringLiteral } from "nuqs/server";
-import type { ReadInput } from "@/app/_server/reads";
 import { present, timeParams } from "@/components/lists/params";
+import type { ReadInput } from "@/lib/dashboard/reads";
 import { causeSchema } from "@/lib/schemas/attempt";
 import { deliveryStatusSchema } from "@/lib/schemas/delivery";
 import { type DeliveryRowsQuery, PAGE_ROWS } from "@/lib/schemas/history";

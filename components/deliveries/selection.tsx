@@ -3,10 +3,10 @@
 import { RotateCcw } from "lucide-react";
 import { createContext, type ReactNode, use, useState } from "react";
 import { toast } from "sonner";
-import { replayEachAction } from "@/app/(dashboard)/deliveries/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
+import { replayEachAction } from "@/lib/dashboard/actions/deliveries";
 import { counted } from "@/lib/domain/wording";
 import type { DeliveryRow } from "@/lib/schemas/history";
 

@@ -1,5 +1,5 @@
 import type { oas31 } from "zod-openapi";
-import { curlCommand } from "@/lib/domain/curl-command";
+import { curlCommand } from "@/lib/domain/shell/curl-command";
 import { type Field, fieldsOf, namedObject, type Schema, toField } from "./fields";
 
 export interface Operation {

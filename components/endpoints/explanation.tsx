@@ -1,9 +1,9 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import { updateEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
+import { updateEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import type { Finding } from "@/lib/schemas/diagnosis";
 import { useLeftBehind } from "./form/left-behind";
 

@@ -1,9 +1,9 @@
 import { Radio } from "lucide-react";
 import type { ReactNode } from "react";
-import { pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Step } from "@/components/ui/steps";
+import { pingEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { PingReport } from "./ping-report";
 
 /** A step of a guide. Without an endpoint it waits. */

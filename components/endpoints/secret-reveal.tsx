@@ -1,10 +1,10 @@
 import { Eye, EyeOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { revealSecretAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
+import { revealSecretAction } from "@/lib/dashboard/actions/endpoints";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 
 /** The secret leaves the server only when asked for, and each time is audited. */

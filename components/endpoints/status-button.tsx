@@ -1,9 +1,9 @@
 import { CirclePause, CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
-import { updateEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
+import { updateEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import { endpointName } from "./name";
 

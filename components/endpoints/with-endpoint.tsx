@@ -1,12 +1,12 @@
 import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ReadOutput } from "@/app/_server/reads";
 import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Page } from "@/components/ui/page";
 import { Loaded, NothingYet } from "@/components/ui/states";
+import type { ReadOutput } from "@/lib/dashboard/reads";
 
 export type EndpointDetails = ReadOutput<"endpoint">;
 

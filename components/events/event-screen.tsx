@@ -2,7 +2,6 @@
 
 import { Eraser } from "lucide-react";
 import type { ReactNode } from "react";
-import { erasePayloadAction } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -15,6 +14,7 @@ import { TextLink } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { erasePayloadAction } from "@/lib/dashboard/actions/events";
 import { counted } from "@/lib/domain/wording";
 import type { EventWithText } from "@/lib/schemas/event";
 import { NoLongerKept } from "./no-longer-kept";

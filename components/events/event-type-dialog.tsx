@@ -1,13 +1,13 @@
 "use client";
 
 import { type ReactElement, type ReactNode, useState } from "react";
-import { putEventTypeAction } from "@/app/(dashboard)/event-types/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
+import { putEventTypeAction } from "@/lib/dashboard/actions/event-types";
 import type { EventType } from "@/lib/schemas/event";
 
 export function exampleText(known?: EventType): string {

@@ -2,7 +2,7 @@
 
 import { memo, type ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code";
-import { indentJson, tokenizeJson } from "@/lib/domain/json-text";
+import { indentJson, tokenizeJson } from "@/lib/domain/json/text";
 
 /** Past these lengths the page would stall, so the text is shown more plainly, and still in full. */
 const MAX_COLOURED = 20_000;

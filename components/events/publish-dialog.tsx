@@ -2,7 +2,6 @@
 
 import { Zap } from "lucide-react";
 import { type ReactElement, type ReactNode, useId, useState } from "react";
-import { publishEventAction } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -12,6 +11,7 @@ import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { useNavigate } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { publishEventAction } from "@/lib/dashboard/actions/events";
 import { counted } from "@/lib/domain/wording";
 import { EVENT_TYPES_INPUT } from "./params";
 

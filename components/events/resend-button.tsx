@@ -2,10 +2,10 @@
 
 import { Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { resendEventAction } from "@/app/(dashboard)/events/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button, type ButtonProps } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
+import { resendEventAction } from "@/lib/dashboard/actions/events";
 import type { DeliveryStatus } from "@/lib/schemas/delivery";
 
 export function whyNotSend(endpoint: "enabled" | "disabled" | "deleted", payloadKept: boolean): string | undefined {

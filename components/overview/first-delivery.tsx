@@ -1,7 +1,5 @@
 import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
-import type { ReadOutput } from "@/app/_server/reads";
-import { createEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { PingStep } from "@/components/endpoints/ping-step";
@@ -13,7 +11,9 @@ import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Page } from "@/components/ui/page";
 import { Step, Steps } from "@/components/ui/steps";
-import { CAUSES } from "@/lib/domain/causes";
+import { createEndpointAction } from "@/lib/dashboard/actions/endpoints";
+import type { ReadOutput } from "@/lib/dashboard/reads";
+import { CAUSES } from "@/lib/domain/causes/catalogue";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { FirstEndpoint } from "./first-endpoint";
 import { PublishStep } from "./publish-step";

@@ -1,12 +1,12 @@
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
-import { createKeyAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Step } from "@/components/ui/steps";
-import { firstRequest } from "@/lib/domain/first-request";
+import { createKeyAction } from "@/lib/dashboard/actions/settings";
+import { firstRequest } from "@/lib/domain/shell/first-request";
 import { DEFAULT_TENANT } from "@/lib/schemas/actor";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import type { CreatedKey } from "@/lib/schemas/key";

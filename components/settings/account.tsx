@@ -1,11 +1,11 @@
 "use client";
 import type { ReactNode } from "react";
-import { changePasswordAction } from "@/app/(dashboard)/settings/actions";
 import { CurrentPassword, NewPassword } from "@/components/auth/password-fields";
 import { useViewer } from "@/components/data/use-viewer";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
+import { changePasswordAction } from "@/lib/dashboard/actions/settings";
 import { ActionForm } from "./action-form";
 import { ROLES } from "./roles";
 

@@ -2,7 +2,6 @@
 
 import { BellRing, Send } from "lucide-react";
 import type { ReactNode } from "react";
-import { deleteEndpointAction, pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useReadPages } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -17,6 +16,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { Fact, Facts } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
 import { Loaded, NothingYet } from "@/components/ui/states";
+import { deleteEndpointAction, pingEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import { NewAlertDestination } from "./new-alert-destination";
 

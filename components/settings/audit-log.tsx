@@ -19,7 +19,7 @@ import { Time } from "@/components/ui/time";
 import type { AuditEntry } from "@/lib/schemas/audit";
 
 /** `endpoint.secret_revealed` reads "Endpoint secret revealed". */
-function deed({ action }: AuditEntry): string {
+function actionWords({ action }: AuditEntry): string {
   return action.replace(/[._]/g, " ").replace(/^./, (first) => first.toUpperCase());
 }
 
@@ -34,7 +34,7 @@ const columns = [
     header: "What",
     cell: ({ row }) => (
       <>
-        <div className="truncate font-medium">{deed(row.original)}</div>
+        <div className="truncate font-medium">{actionWords(row.original)}</div>
         <div className="truncate text-xs text-muted">{subject(row.original)}</div>
       </>
     ),
@@ -124,7 +124,7 @@ export function AuditLog(): ReactNode {
         )}
       </Loaded>
       <ShowMore query={log} />
-      <Drawer open={open !== undefined} onClose={() => setUrl({ entry: null })} title={open && deed(open)}>
+      <Drawer open={open !== undefined} onClose={() => setUrl({ entry: null })} title={open && actionWords(open)}>
         {open && <EntryFacts entry={open} />}
       </Drawer>
     </Card>

@@ -2,7 +2,6 @@
 
 import { UserPlus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { inviteUserAction, withdrawInvitationAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -11,6 +10,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Time } from "@/components/ui/time";
+import { inviteUserAction, withdrawInvitationAction } from "@/lib/dashboard/actions/settings";
 import type { Role } from "@/lib/schemas/actor";
 import type { Team } from "@/lib/schemas/user";
 import { ActionForm } from "./action-form";

@@ -2,7 +2,6 @@
 
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
-import { revokeKeyAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { useReadPages } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -14,6 +13,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { columnHelper, DataTable } from "@/components/ui/data-table";
 import { Loaded, NothingYet } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { revokeKeyAction } from "@/lib/dashboard/actions/settings";
 import type { ApiKey } from "@/lib/schemas/key";
 import { NewKey } from "./new-key";
 

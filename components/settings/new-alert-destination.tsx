@@ -2,7 +2,6 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { createEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
@@ -10,6 +9,7 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
+import { createEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 import type { CreatedEndpoint } from "@/lib/schemas/endpoint";
 import { ActionForm } from "./action-form";

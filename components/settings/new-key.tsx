@@ -2,7 +2,6 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { createKeyAction } from "@/app/(dashboard)/settings/actions";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -11,7 +10,8 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import { firstRequest } from "@/lib/domain/first-request";
+import { createKeyAction } from "@/lib/dashboard/actions/settings";
+import { firstRequest } from "@/lib/domain/shell/first-request";
 import { DEFAULT_TENANT, type Scope, scopeSchema } from "@/lib/schemas/actor";
 import { type CreatedKey, createKeySchema } from "@/lib/schemas/key";
 import { ActionForm } from "./action-form";

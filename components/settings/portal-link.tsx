@@ -2,11 +2,11 @@
 
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { createPortalLinkAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
+import { createPortalLinkAction } from "@/lib/dashboard/actions/settings";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 import { LinkShownOnce } from "./shown-once";
 

@@ -1,6 +1,5 @@
 "use client";
 import { type ReactNode, useState } from "react";
-import { endPortalAccessAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -8,6 +7,7 @@ import { Code } from "@/components/ui/code";
 import { Confirm } from "@/components/ui/confirm";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { endPortalAccessAction } from "@/lib/dashboard/actions/settings";
 import { counted } from "@/lib/domain/wording";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 import { PortalLinkButton } from "./portal-link";

@@ -2,12 +2,12 @@
 
 import { Ellipsis, Link2, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { createResetLinkAction, removeUserAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
 import { Menu, MenuItem } from "@/components/ui/menu";
+import { createResetLinkAction, removeUserAction } from "@/lib/dashboard/actions/settings";
 import type { User } from "@/lib/schemas/user";
 import { LinkShownOnce } from "./shown-once";
 

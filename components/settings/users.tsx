@@ -1,7 +1,6 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { changeRoleAction } from "@/app/(dashboard)/settings/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
@@ -11,6 +10,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { columnHelper, DataTable } from "@/components/ui/data-table";
 import { Loaded } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
+import { changeRoleAction } from "@/lib/dashboard/actions/settings";
 import type { Role } from "@/lib/schemas/actor";
 import type { Team, User } from "@/lib/schemas/user";
 import { Invitations, InviteUser } from "./invitations";

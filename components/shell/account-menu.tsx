@@ -2,11 +2,11 @@
 
 import { ChevronsUpDown, LogOut, Monitor, Moon, Sun, UserRound } from "lucide-react";
 import { type ReactNode, startTransition, useState } from "react";
-import { signOut } from "@/app/login/actions";
 import { useViewer } from "@/components/data/use-viewer";
 import { useNavigate } from "@/components/ui/link";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { currentTheme, setTheme } from "@/components/ui/theme";
+import { signOut } from "@/lib/dashboard/actions/sign-in";
 
 const THEMES = [
   { value: "system", label: "System", icon: <Monitor /> },

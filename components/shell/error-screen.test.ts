@@ -2,7 +2,7 @@ import { Tooltip } from "radix-ui";
 import { createElement } from "react";
 import { renderToStaticMarkup } from "react-dom/server";
 import { expect, it } from "vitest";
-import { whileRendering } from "@/app/_server/session";
+import { whileRendering } from "@/lib/dashboard/session";
 import { ErrorScreen } from "./error-screen";
 
 it.each([

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { Tooltip } from "@/components/ui/tooltip";
-import { CAUSES } from "@/lib/domain/causes";
+import { CAUSES } from "@/lib/domain/causes/catalogue";
 import type { Cause } from "@/lib/schemas/attempt";
 
 /** A cause in words, with its fix on hover. */

@@ -229,8 +229,8 @@ test("the audit log says who changed or revealed what", async () => {
   await instance.api("DELETE", `/v1/webhooks/${id}`);
   const { data } = (await instance.api("GET", `/v1/audit-log?webhookId=${id}`)).body;
   expect(data).toMatchObject(
-    ["deleted", "secret_rotated", "secret_revealed", "disabled", "updated", "created"].map((deed) => ({
-      action: `endpoint.${deed}`,
+    ["deleted", "secret_rotated", "secret_revealed", "disabled", "updated", "created"].map((verb) => ({
+      action: `endpoint.${verb}`,
       actor: { kind: "root" },
       targetId: id,
       tenant,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { Router } from "@/lib/queue/router";
+import { Router } from "@/lib/queue/intake/router";
 import { createEndpoint } from "@/lib/services/endpoints/create";
 import { addEndpoint, bodyOf } from "../support/calls";
 import { portalOf } from "../support/history";

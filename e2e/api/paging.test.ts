@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, it } from "vitest";
+import { WINDOW_ROWS } from "@/lib/history/paging/newest";
 import type { Page } from "@/lib/schemas/common";
 import type { DeliveryQuery } from "@/lib/schemas/delivery";
 import { listDeliveries } from "@/lib/services/deliveries/list";
 import { listEvents } from "@/lib/services/events/list";
-import { WINDOW_ROWS } from "@/lib/services/paging/newest";
 import { type Instance, startInstance } from "../support/instance";
 import { type Past, rowsRead, type Seeded, seedHistory } from "../support/seeded-history";
 

@@ -6,7 +6,7 @@ import { expectRefusal, newKey } from "@/e2e/support/scene";
 import { PASSWORD, tokenOf } from "@/e2e/support/sign-in";
 import { portalCookie } from "@/lib/auth/cookies";
 import { identify } from "@/lib/auth/identify";
-import type { Runtime } from "@/lib/services/context";
+import type { Runtime } from "@/lib/runtime/context";
 import { createPortalLink } from "@/lib/services/portal/create-link";
 import { endPortalAccess } from "@/lib/services/portal/end-access";
 import { openPortal } from "@/lib/services/portal/open";

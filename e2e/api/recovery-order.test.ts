@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { reservePlaces } from "@/lib/queue/reorder";
+import { reservePlaces } from "@/lib/queue/changes/reorder";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
 import { advanceRecoveries } from "@/lib/services/recoveries/advance";
 import { bodyOf, publishAll, publishOne } from "../support/calls";

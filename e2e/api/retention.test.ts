@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { transaction } from "@/lib/db/client";
-import { enqueueAgain } from "@/lib/queue/enqueue";
-import type { StoredRetention } from "@/lib/services/installation/retention";
+import { enqueueAgain } from "@/lib/queue/changes/enqueue";
+import type { StoredRetention } from "@/lib/runtime/installation/retention";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { BATCH } from "@/lib/services/retention/sweep";
 import { DAY_MS, rowsRead, seedHistory } from "../support/seeded-history";

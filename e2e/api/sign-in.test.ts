@@ -9,7 +9,7 @@ import { signInWithPassword } from "@/lib/auth/password";
 import { TRIES_PER_ACCOUNT, TRIES_PER_ADDRESS } from "@/lib/auth/password-tries";
 import { isDatabaseAway } from "@/lib/db/errors";
 import { clientAddressHeader } from "@/lib/platform/client-address";
-import { createRuntime } from "@/lib/services/runtime";
+import { createRuntime } from "@/lib/runtime/create";
 import { addUser } from "@/lib/services/users/add";
 import { changePassword } from "@/lib/services/users/change-password";
 import { resetPassword } from "@/lib/services/users/reset";

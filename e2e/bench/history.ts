@@ -1,8 +1,8 @@
 import { idFloor } from "@/lib/platform/ids";
 import { completeSettings, readConfiguration } from "@/lib/platform/settings";
+import { createRuntime } from "@/lib/runtime/create";
 import { systemActor } from "@/lib/schemas/actor";
 import { applyRetention } from "@/lib/services/retention/apply";
-import { createRuntime } from "@/lib/services/runtime";
 import { addUser } from "@/lib/services/users/add";
 import { cookieOf, PASSWORD } from "../support/sign-in";
 import { deliver, subscribeTen } from "./load";

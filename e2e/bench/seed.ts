@@ -1,4 +1,4 @@
-import { MOVE_ENDED_TO_HISTORY } from "@/lib/queue/history";
+import { MOVE_ENDED_TO_HISTORY } from "@/lib/queue/move-to-history";
 import type { Stage } from "./stage";
 
 // Large states are written with SQL, in the shapes that the product writes: sending them would take hours.

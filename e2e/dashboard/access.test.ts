@@ -12,7 +12,7 @@ import { createWorld, type World } from "./world";
 // Next's part is to hand over the request's headers. Sessions, services and the database are the real ones.
 const request = vi.hoisted(() => ({ cookie: "", app: undefined as unknown as Instance }));
 vi.mock("next/headers", () => ({ headers: async () => new Headers({ cookie: request.cookie }) }));
-vi.mock("@/lib/services/runtime", async (original) => ({
+vi.mock("@/lib/runtime/next-host", async (original) => ({
   ...(await original<object>()),
   sharedRuntime: async () => request.app.runtime,
 }));

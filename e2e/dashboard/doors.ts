@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { NextRequest } from "next/server";
-import { reads } from "@/app/_server/reads";
-import { currentViewer } from "@/app/_server/session";
+import { reads } from "@/lib/dashboard/reads";
+import { currentViewer } from "@/lib/dashboard/session";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import type { Environment } from "@/lib/schemas/actor";
 import type { Action, Reply } from "@/lib/schemas/dashboard";
@@ -14,7 +14,7 @@ export type Door = (input: Record<string, unknown>, environment: Environment) =>
 const KEYED_ROUTES = /^app\/(v1|api\/(dispatch|health|metrics))\//;
 const READ_ROUTE = "app/api/read/[name]/route.ts";
 
-const sources = ["app", "components"]
+const sources = ["app", "components", "lib"]
   .flatMap((root) => readdirSync(join(PACKAGE_ROOT, root), { recursive: true }).map((file) => `${root}/${file}`))
   .filter((file) => /\.tsx?$/.test(file));
 

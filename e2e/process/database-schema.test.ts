@@ -210,7 +210,7 @@ it("vacuums its own queue through a pooler", async ({ skip }) => {
     "INSERT INTO hooks.wakeup (endpoint_id) SELECT '' FROM generate_series(1, 21000); DELETE FROM hooks.wakeup",
   );
   await eventually(async () => {
-    await vacuumQueue(pool);
+    await vacuumQueue({ pool });
     const vacuumed = "SELECT relid::regclass FROM pg_stat_user_tables WHERE vacuum_count + autovacuum_count > 0";
     expect(await sql(url, vacuumed)).toContainEqual({ relid: "hooks.wakeup" });
   });

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { claim } from "@/lib/queue/claim";
-import { reclaim } from "@/lib/queue/reclaim";
-import { type Result, settle } from "@/lib/queue/settle";
-import { takeLanes } from "@/lib/queue/take-lanes";
-import type { LaneHost } from "@/lib/worker/lane";
-import { LaneKeeper } from "@/lib/worker/lane-keeper";
+import { claim } from "@/lib/queue/attempts/claim";
+import { type Result, settle } from "@/lib/queue/attempts/settle";
+import { reclaim } from "@/lib/queue/lanes/reclaim";
+import { takeLanes } from "@/lib/queue/lanes/take";
+import { LaneKeeper } from "@/lib/worker/lanes/keeper";
+import type { LaneHost } from "@/lib/worker/lanes/lane";
 import { deliveries, instanceForTest, publishNumbered, subscribe } from "../support/sending";
 
 // Orders of statements that real processes meet too seldom for a test to wait for them.

@@ -1,9 +1,9 @@
 import { type Db, Prisma, type Tx } from "@/lib/db/client";
 import { idFloor } from "@/lib/platform/ids";
-import { finishPending } from "@/lib/queue/finish";
+import { finishPending } from "@/lib/queue/changes/finish";
+import type { Runtime } from "@/lib/runtime/context";
 import type { Cause } from "@/lib/schemas/attempt";
 import type { DeliveryStatus } from "@/lib/schemas/delivery";
-import type { Runtime } from "@/lib/services/context";
 
 export const DAY_MS = 86_400_000;
 

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { createKeyCheck } from "@/lib/auth/api-key";
-import type { Runtime } from "@/lib/services/context";
+import type { Runtime } from "@/lib/runtime/context";
 import { createReadinessCheck } from "@/lib/services/readiness";
 import { openApiDocument } from "./openapi";
 import { errorReply, failureReply, jsonReply } from "./replies";

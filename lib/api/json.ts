@@ -1,4 +1,4 @@
-import { MAX_NESTING, nestedTooDeeply, parseJson } from "@/lib/domain/json-body";
+import { MAX_NESTING, nestedTooDeeply, parseJson } from "@/lib/domain/json/body";
 import { parseFilterJson, toFilterJson } from "@/lib/schemas/filter";
 
 function nestsDeeperThan(levels: number, value: unknown): boolean {

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { describeOutage, isDatabaseAway } from "@/lib/db/errors";
+import { logOutage } from "@/lib/runtime/outage-log";
 import { ERROR_STATUS, type ErrorCode, isRefusal } from "@/lib/schemas/errors";
-import { logOutage } from "@/lib/services/outage-log";
 
 const RETRY_AFTER_SECONDS = "1";
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { KeyCheck } from "@/lib/auth/api-key";
+import type { Context } from "@/lib/runtime/context";
 import type { Scope } from "@/lib/schemas/actor";
 import type { ErrorCode } from "@/lib/schemas/errors";
-import type { Context } from "@/lib/services/context";
 import type { BodyLimit } from "./body";
 
 /** A request, once its key has been checked and its body read. The service validates `query` and `body`. */

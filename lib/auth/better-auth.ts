@@ -5,8 +5,8 @@ import { betterAuth } from "better-auth/minimal";
 import { nextCookies } from "better-auth/next-js";
 import { z } from "zod";
 import { deriveKey } from "@/lib/platform/cipher";
+import type { Runtime } from "@/lib/runtime/context";
 import { PASSWORD_LENGTH } from "@/lib/schemas/user";
-import type { Runtime } from "@/lib/services/context";
 import { cookiePrefix, cookiesAreSecure } from "./cookies";
 
 const SESSION_SECONDS = 14 * 24 * 3600;

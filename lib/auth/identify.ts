@@ -1,7 +1,7 @@
 import { isAPIError } from "better-auth/api";
 import { parseCookies } from "better-auth/cookies";
+import type { Runtime } from "@/lib/runtime/context";
 import type { Viewer } from "@/lib/schemas/dashboard";
-import type { Runtime } from "@/lib/services/context";
 import { authApi } from "./better-auth";
 import { portalCookie } from "./cookies";
 import { findPass } from "./pass";

@@ -5,7 +5,7 @@ import { folderPaths, keptSecret } from "@/lib/db/embedded/folder";
 import { migrate } from "@/lib/db/migrate";
 import { OperatorError } from "@/lib/platform/operator-error";
 import type { Configuration } from "@/lib/platform/settings";
-import { checkSecret } from "@/lib/services/installation/check";
+import { checkSecret } from "@/lib/runtime/installation/check-secret";
 
 export interface Database {
   databaseUrl: string;

@@ -1,10 +1,10 @@
 import { withConnection } from "@/lib/db/connection";
 import { OperatorError } from "@/lib/platform/operator-error";
 import { type Configuration, completeSettings } from "@/lib/platform/settings";
+import type { Context, Runtime } from "@/lib/runtime/context";
+import { createRuntime } from "@/lib/runtime/create";
+import { becomeServer } from "@/lib/runtime/installation/become-server";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
-import type { Context, Runtime } from "@/lib/services/context";
-import { becomeServer } from "@/lib/services/installation/become-server";
-import { createRuntime } from "@/lib/services/runtime";
 import { prepareDatabase, reachDatabase } from "./database";
 
 /**

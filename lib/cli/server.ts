@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { createApi } from "@/lib/api/app";
 import { type Configuration, localUrl } from "@/lib/platform/settings";
-import type { Runtime } from "@/lib/services/context";
+import type { Runtime } from "@/lib/runtime/context";
 import { startWorker } from "@/lib/worker/worker";
 import { createDashboard } from "./http/dashboard";
 import { drain, listenOn, replyUnavailable } from "./http/listener";

@@ -1,4 +1,4 @@
-import { maskUrl } from "./masking";
+import { maskUrl } from "./secrets/masking";
 
 const IS_URL = /^https?:\/\//i;
 

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
 import { SECRET, testSender } from "@/e2e/support/sender";
-import { explainAttempt } from "@/lib/domain/causes";
+import { explainAttempt } from "@/lib/domain/causes/catalogue";
 import type { Cause, Outcome } from "@/lib/schemas/attempt";
 
 const TIMEOUT = "The operation was aborted due to timeout";

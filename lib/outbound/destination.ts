@@ -1,5 +1,5 @@
 import ipaddr from "ipaddr.js";
-import type { Block } from "@/lib/domain/error-codes";
+import type { Block } from "@/lib/domain/causes/error-codes";
 import type { Environment } from "@/lib/schemas/actor";
 
 export type Network = [ipaddr.IPv4 | ipaddr.IPv6, number];

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { connect, isIP, type LookupFunction, type Socket } from "node:net";
 import { connect as connectTls, type SecureContext, type TLSSocket } from "node:tls";
-import type { Phase } from "@/lib/domain/error-codes";
+import type { Phase } from "@/lib/domain/causes/error-codes";
 import type { AttemptFacts } from "@/lib/schemas/attempt";
 import { permittedAddresses, type Route } from "./destination";
 import type { Resolve } from "./resolver";

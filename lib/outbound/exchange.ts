@@ -1,5 +1,5 @@
 import type { Dispatcher } from "undici";
-import { CLOSED_CODES, type Phase } from "@/lib/domain/error-codes";
+import { CLOSED_CODES, type Phase } from "@/lib/domain/causes/error-codes";
 import { databaseNow } from "@/lib/platform/clock";
 import type { Outcome, Timings } from "@/lib/schemas/attempt";
 import type { Connection, Connections } from "./connections";

@@ -1,7 +1,7 @@
-import { meaningOfError, type Phase } from "@/lib/domain/error-codes";
-import { MASK, maskUrl } from "@/lib/domain/masking";
-import { previewOf, redact } from "@/lib/domain/redaction";
-import { causeOfReply, type ReplyFacts } from "@/lib/domain/reply-causes";
+import { meaningOfError, type Phase } from "@/lib/domain/causes/error-codes";
+import { causeOfReply, type ReplyFacts } from "@/lib/domain/causes/reply-causes";
+import { MASK, maskUrl } from "@/lib/domain/secrets/masking";
+import { previewOf, redact } from "@/lib/domain/secrets/redaction";
 import { databaseNow } from "@/lib/platform/clock";
 import type { AttemptFacts, Cause, Outcome, Timings } from "@/lib/schemas/attempt";
 import { compressionOf, inflate, MAX_REPLY_BYTES } from "./inflate";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
 import { SECRET, testSender } from "@/e2e/support/sender";
-import { explainAttempt } from "@/lib/domain/causes";
+import { explainAttempt } from "@/lib/domain/causes/catalogue";
 import { isStorable } from "@/lib/schemas/common";
 
 async function previewFor(body: Buffer | string, headers: Record<string, string> = {}): Promise<string | null> {

@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createSecureContext } from "node:tls";
-import type { Block } from "@/lib/domain/error-codes";
+import type { Block } from "@/lib/domain/causes/error-codes";
 import type { Outcome } from "@/lib/schemas/attempt";
 import { Connections } from "./connections";
 import { type Destination, parseNetworks, permittedAddresses, type Route, routeTo } from "./destination";

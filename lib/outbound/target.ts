@@ -1,6 +1,6 @@
 import { createSecretKey, type KeyObject } from "node:crypto";
 import { unescape as percentDecode } from "node:querystring";
-import { maskUrl } from "@/lib/domain/masking";
+import { maskUrl } from "@/lib/domain/secrets/masking";
 import { VERSION } from "@/lib/platform/version";
 import type { Destination, Route } from "./destination";
 

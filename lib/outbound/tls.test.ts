@@ -6,7 +6,7 @@ import { certify, type Identity } from "@/e2e/support/certificates";
 import { forThisTest } from "@/e2e/support/for-test";
 import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
 import { type Send, testSender } from "@/e2e/support/sender";
-import { explainAttempt } from "@/lib/domain/causes";
+import { explainAttempt } from "@/lib/domain/causes/catalogue";
 
 const HOST = "hooks.test";
 let root: Identity;

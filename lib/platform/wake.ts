@@ -36,12 +36,12 @@ export function createWakeSignal({
   const ring = (): void => {
     for (const listener of listeners) listener();
   };
-  const shrug = (error: Error): void => log.debug({ err: error.message }, "The wake-up signal failed");
+  const logFailure = (error: Error): void => log.debug({ err: error.message }, "The wake-up signal failed");
 
   async function notify(): Promise<void> {
     while (wanted) {
       wanted = false;
-      await pool.query(`SELECT pg_notify(${CHANNEL}, $1)`, [self]).catch(shrug);
+      await pool.query(`SELECT pg_notify(${CHANNEL}, $1)`, [self]).catch(logFailure);
       await sleep(NOTIFY_GAP_MS);
     }
     notifying = undefined;
@@ -56,14 +56,14 @@ export function createWakeSignal({
     if (closed) return;
     const client = newConnection();
     connection = client;
-    client.on("error", shrug).once("end", reconnect);
+    client.on("error", logFailure).once("end", reconnect);
     client.on("notification", ({ payload }) => payload !== self && ring());
     client
       .connect()
       .then(() => client.query(`SELECT quote_ident(${CHANNEL}) AS channel`))
       .then(({ rows }) => client.query(`LISTEN ${rows[0].channel}`))
       .catch((error: Error) => {
-        shrug(error);
+        logFailure(error);
         client.off("end", reconnect).connection.stream.destroy();
         reconnect();
       });

@@ -7,7 +7,7 @@ const CHURNING = `
     AND greatest(n_dead_tup, n_ins_since_vacuum) > 20000 + n_live_tup / 2`;
 
 /** Autovacuum comes once a minute, by which time a busy queue has half a million dead rows in front of its live ones. */
-export async function vacuumQueue(pool: Pool): Promise<void> {
+export async function vacuumQueue({ pool }: { pool: Pool }): Promise<void> {
   const { rows } = await pool.query<{ name: string }>(CHURNING);
   for (const { name } of rows) await pool.query(`VACUUM (SKIP_LOCKED, PARALLEL 0) ${name}`);
 }

@@ -76,6 +76,10 @@ export interface Actor {
   permissions: readonly Permission[];
 }
 
+export function can(actor: Actor, permission: Permission): boolean {
+  return actor.permissions.includes(permission);
+}
+
 export function systemActor(environment: Environment, label = "Hookwell"): Actor {
   const permissions = Object.values(SCOPE_PERMISSIONS).flat();
   return { kind: "system", id: "system", label, environment, tenant: null, permissions };

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { EventData } from "@/lib/domain/event-data";
-import { compileFilter } from "@/lib/domain/matching";
+import { EventData } from "@/lib/domain/routing/event-data";
+import { compileFilter } from "@/lib/domain/routing/matching";
 import { filterSchema, toFilterJson } from "./filter";
 
 const dataOf = (value: unknown) => new EventData(Buffer.from(JSON.stringify(value)));

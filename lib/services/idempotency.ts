@@ -1,8 +1,8 @@
 import { createHmac } from "node:crypto";
 import { type Tx, transaction } from "@/lib/db/client";
 import { deriveKey } from "@/lib/platform/cipher";
+import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Context } from "./context";
 
 interface Repeatable {
   key: string | undefined;

@@ -1,7 +1,7 @@
 import { describeOutage, hasSqlState } from "@/lib/db/errors";
 import { recentDiskFull } from "@/lib/db/pool";
-import type { Runtime } from "./context";
-import { logOutage } from "./outage-log";
+import type { Runtime } from "@/lib/runtime/context";
+import { logOutage } from "@/lib/runtime/outage-log";
 
 const PATIENCE_MS = 3_000;
 /** A quota, or another tablespace, can refuse rows while the probe still finds room. */

@@ -1,16 +1,16 @@
-import { UNTRUSTED_CODES } from "@/lib/domain/error-codes";
-import { formatPayload, type Payload } from "@/lib/domain/payload-format";
+import { UNTRUSTED_CODES } from "@/lib/domain/causes/error-codes";
+import { formatPayload, type Payload } from "@/lib/domain/payload/format";
 import { afterFailure } from "@/lib/domain/retry";
 import { blocksAddress } from "@/lib/outbound/destination";
 import { senderFault } from "@/lib/outbound/outcome";
 import type { Target } from "@/lib/outbound/sender";
 import { databaseNow } from "@/lib/platform/clock";
-import type { Job } from "@/lib/queue/job";
+import type { Job } from "@/lib/queue/attempts/job";
+import type { Runtime } from "@/lib/runtime/context";
 import type { Outcome } from "@/lib/schemas/attempt";
-import type { Runtime } from "@/lib/services/context";
-import type { Lane } from "./lane";
-import type { LaneEndpoint } from "./lane-endpoint";
-import type { Finished } from "./ledger";
+import type { LaneEndpoint } from "./lanes/endpoint";
+import type { Lane } from "./lanes/lane";
+import type { Finished } from "./results/ledger";
 
 let latest: { job: Job; payload: Payload } | undefined;
 

@@ -2,21 +2,21 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { transaction } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
-import { sweepCutOff } from "@/lib/queue/cutoff";
-import type { Claim } from "@/lib/queue/give-back";
-import type { WorkerKind } from "@/lib/queue/heartbeat";
-import type { Job } from "@/lib/queue/job";
-import type { Runtime } from "@/lib/services/context";
+import type { Claim } from "@/lib/queue/attempts/give-back";
+import type { Job } from "@/lib/queue/attempts/job";
+import { sweepCutOff } from "@/lib/queue/changes/cutoff";
+import type { WorkerKind } from "@/lib/queue/lanes/heartbeat";
+import type { Runtime } from "@/lib/runtime/context";
 import { Alarm } from "./alarm";
 import { attempt } from "./attempt";
-import { Capacity } from "./capacity";
-import { Claimer } from "./claimer";
-import type { Lane, LaneHost } from "./lane";
-import type { LaneEndpoint } from "./lane-endpoint";
-import { LaneKeeper } from "./lane-keeper";
-import { Recorder } from "./recorder";
-import { Returner } from "./returner";
-import { createTroubleLog } from "./trouble-log";
+import { createErrorLog } from "./error-log";
+import { Capacity } from "./lanes/capacity";
+import { Claimer } from "./lanes/claimer";
+import type { LaneEndpoint } from "./lanes/endpoint";
+import { LaneKeeper } from "./lanes/keeper";
+import type { Lane, LaneHost } from "./lanes/lane";
+import { Returner } from "./lanes/returner";
+import { Recorder } from "./results/recorder";
 
 export interface Tally {
   attempted: number;
@@ -35,7 +35,7 @@ const STOP_PATIENCE_MS = 10_000;
 export class Dispatcher implements LaneHost {
   readonly capacity = new Capacity();
   readonly tally: Tally = { attempted: 0, succeeded: 0, failed: 0 };
-  readonly trouble: (error: unknown) => void;
+  readonly logError: (error: unknown) => void;
   private readonly id = newId("wrk");
   private readonly name = `${hostname()}:${process.pid}`;
   private readonly alarm = new Alarm();
@@ -53,11 +53,11 @@ export class Dispatcher implements LaneHost {
     private readonly runtime: Runtime,
     private kind: WorkerKind,
   ) {
-    this.trouble = createTroubleLog(runtime.log, "Dispatch");
+    this.logError = createErrorLog(runtime.log, "Dispatch");
     this.keeper = new LaneKeeper(runtime, this, this.id);
     this.claimer = new Claimer(runtime, this);
     this.returner = new Returner(runtime.db);
-    this.recorder = new Recorder(runtime, this.trouble);
+    this.recorder = new Recorder(runtime, this.logError);
     if (kind !== "route") runtime.intake.findLane = (endpointId) => this.keeper.lanes.get(endpointId);
     this.running = this.run();
   }
@@ -77,8 +77,8 @@ export class Dispatcher implements LaneHost {
     });
   }
 
-  feed(lane: Lane): void {
-    this.claimer.feed(lane);
+  requestClaim(lane: Lane): void {
+    this.claimer.requestClaim(lane);
   }
 
   giveBack(claims: Claim[]): Promise<void> {
@@ -97,7 +97,7 @@ export class Dispatcher implements LaneHost {
   async stop(): Promise<void> {
     this.kind = "stopping";
     this.alarm.ring();
-    for (const lane of this.keeper.lanes.values()) lane.surrender();
+    for (const lane of this.keeper.lanes.values()) lane.close();
     while (this.inFlight > 0) await sleep(HURRIED_TICK_MS);
     const patience = setTimeout(() => {
       this.stopped = true;
@@ -106,7 +106,7 @@ export class Dispatcher implements LaneHost {
     await this.recorder.flush();
     await this.running;
     clearTimeout(patience);
-    await this.runtime.db.worker.deleteMany({ where: { id: this.id } }).catch(this.trouble);
+    await this.runtime.db.worker.deleteMany({ where: { id: this.id } }).catch(this.logError);
   }
 
   private async run(): Promise<void> {
@@ -114,8 +114,8 @@ export class Dispatcher implements LaneHost {
     while (!this.stopped) {
       let pause = this.onIdle || this.kind === "stopping" ? HURRIED_TICK_MS : TICK_MS;
       await this.tick().catch((error) => {
-        this.trouble(error);
-        this.keeper.distrust();
+        this.logError(error);
+        this.keeper.reloadAll();
         pause = TICK_MS;
       });
       if (!this.stopped) await this.alarm.wait(pause);
@@ -128,12 +128,12 @@ export class Dispatcher implements LaneHost {
     const { onIdle } = this;
     const wasIdle = onIdle !== undefined && this.allIdle();
     await keeper.beatIfDue(() => ({ id, name, kind: this.kind, inFlight: this.inFlight }));
-    const { heard, more } = await keeper.poll({ taking: this.kind !== "stopping" });
+    const { updated, more } = await keeper.poll({ taking: this.kind !== "stopping" });
     if (more) this.alarm.ring();
 
     const now = performance.now();
     const lanes = [...keeper.lanes.values()];
-    if (this.kind === "stopping") for (const lane of lanes) lane.surrender();
+    if (this.kind === "stopping") for (const lane of lanes) lane.close();
     // When the worker is short of room, the lane that has waited longest gets it.
     for (const lane of lanes.filter((lane) => !lane.isIdle(now)).sort((a, b) => a.movedAt - b.movedAt))
       lane.advance(now);
@@ -144,7 +144,7 @@ export class Dispatcher implements LaneHost {
 
     this.stopped ||= this.kind === "stopping" && keeper.lanes.size === 0;
     // Idle before a poll that brought nothing: then no earlier work can still be on its way.
-    if (wasIdle && heard === 0 && this.allIdle()) {
+    if (wasIdle && updated === 0 && this.allIdle()) {
       this.onIdle = undefined;
       onIdle();
     }
@@ -168,7 +168,7 @@ export class Dispatcher implements LaneHost {
     const step = transaction(this.runtime.db, (tx) => sweepCutOff(tx, lane.endpointId)).then((more) => {
       lane.needsSweep ||= more;
     });
-    lane.errand(
+    lane.trackWrite(
       step.finally(() => {
         this.sweeping = false;
         this.alarm.ring();

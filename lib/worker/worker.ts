@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "@/lib/schemas/errors";
-import type { Runtime } from "@/lib/services/context";
+import type { Runtime } from "@/lib/runtime/context";
 import {
   createSendingSettingsReader,
   outcomeDifferences,
   ownSendingSettings,
   type SendingSettings,
   withSendingSettings,
-} from "@/lib/services/installation/sending";
+} from "@/lib/runtime/installation/sending";
+import { Refusal } from "@/lib/schemas/errors";
 import { Alarm } from "./alarm";
 import { watchBusyConnections } from "./busy-connections";
-import { CHORES } from "./chores";
 import { Dispatcher, type Tally } from "./dispatcher";
-import { createTroubleLog } from "./trouble-log";
+import { createErrorLog } from "./error-log";
+import { UPKEEP_JOBS } from "./upkeep";
 
 /** A step of upkeep that outlasts the dispatcher by this long is waiting on a silent database. It is safe to cut short. */
 const UPKEEP_PATIENCE_MS = 5_000;
@@ -23,7 +23,7 @@ const NO_SERVER = "Waiting for a server to start on this database, as its settin
 /** Dispatches and does the upkeep, under the settings of the server that started last, until it is stopped. */
 export function startWorker(own: Runtime, kind: "serve" | "worker"): { stop(): Promise<void> } {
   const hangUp = watchBusyConnections(own.pool);
-  const trouble = createTroubleLog(own.log, "Upkeep");
+  const logError = createErrorLog(own.log, "Upkeep");
   const readNewSettings = createSendingSettingsReader(own);
   const jobs: { alarm: Alarm; done: Promise<void> }[] = [];
   const retiring: Promise<void>[] = [];
@@ -35,7 +35,7 @@ export function startWorker(own: Runtime, kind: "serve" | "worker"): { stop(): P
   function repeat(everyMs: number, step: () => Promise<unknown>): void {
     const alarm = new Alarm();
     async function loop(): Promise<void> {
-      while (!stopping) if (!(await step().catch(trouble))) await alarm.wait(everyMs);
+      while (!stopping) if (!(await step().catch(logError))) await alarm.wait(everyMs);
     }
     jobs.push({ alarm, done: loop() });
   }
@@ -52,7 +52,7 @@ export function startWorker(own: Runtime, kind: "serve" | "worker"): { stop(): P
     retireDispatcher();
     runtime = withSendingSettings(own, settings);
     dispatcher = new Dispatcher(runtime, kind);
-    if (isFirst) for (const job of CHORES) repeat(job.everyMs, () => job.run(runtime));
+    if (isFirst) for (const job of UPKEEP_JOBS) repeat(job.everyMs, () => job.run(runtime));
   }
 
   repeat(FOLLOW_MS, async () => {
@@ -102,7 +102,7 @@ export async function runUntilIdle(own: Runtime, { maxSeconds }: { maxSeconds: n
     for (let more = true; more && !timeIsUp; ) {
       const { attempted } = dispatcher.tally;
       more = false;
-      for (const job of CHORES) if (await job.run(runtime)) more = true;
+      for (const job of UPKEEP_JOBS) if (await job.run(runtime)) more = true;
       if (!more) await Promise.race([dispatcher.idle(), deadline]);
       more ||= dispatcher.tally.attempted > attempted;
     }

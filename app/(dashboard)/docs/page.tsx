@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { pageContext, type SearchParams } from "@/app/_server/session";
 import { ApiReference } from "@/components/docs/api-reference";
 import { openApiDocument } from "@/lib/api/openapi";
+import { pageContext, type SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "API reference" };
 

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Prefetch } from "@/app/_server/prefetch";
-import type { SearchParams } from "@/app/_server/session";
 import { EventTypesScreen } from "@/components/events/event-types-screen";
 import { EVENT_TYPES_INPUT } from "@/components/events/params";
+import type { SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Event types" };
 

@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { Prefetch } from "@/app/_server/prefetch";
-import { pageContext, type SearchParams } from "@/app/_server/session";
 import { SettingsScreen } from "@/components/settings/settings-screen";
 import { chosenTab, type SettingsTab } from "@/components/settings/tabs";
+import { pageContext, type SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Settings" };
 

@@ -3,8 +3,8 @@ import { z } from "zod";
 import { answerWith } from "@/app/_server/mounted-api";
 import { failureReply, jsonReply } from "@/lib/api/replies";
 import { keyDigest } from "@/lib/platform/key-digest";
+import type { Runtime } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Runtime } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { runUntilIdle } from "@/lib/worker/worker";
 

@@ -8,7 +8,7 @@ import { Time } from "@/components/ui/time";
 import { listed } from "@/lib/domain/wording";
 import type { AuditEntry } from "@/lib/schemas/audit";
 
-const DEEDS: Record<string, string> = {
+const ACTION_WORDS: Record<string, string> = {
   "endpoint.created": "added the endpoint",
   "endpoint.enabled": "enabled the endpoint",
   "endpoint.disabled": "disabled the endpoint",
@@ -39,12 +39,12 @@ const FIELDS: Record<string, string> = {
   ordered: "the ordering",
 };
 
-function Deed({ action, targetId, details }: AuditEntry): ReactNode {
+function ActionWords({ action, targetId, details }: AuditEntry): ReactNode {
   if (action === "endpoint.updated")
     return `changed ${listed((details.changed as string[]).map((field) => FIELDS[field] ?? field))}`;
   return (
     <>
-      {DEEDS[action] ?? action}{" "}
+      {ACTION_WORDS[action] ?? action}{" "}
       {action.startsWith("delivery.") && <TextLink href={`/deliveries/${targetId}`}>a delivery</TextLink>}
       {action.startsWith("event.") && <TextLink href={`/events/${targetId}`}>an event</TextLink>}
     </>
@@ -64,7 +64,7 @@ export function ActivityTab({ id }: { id: string }): ReactNode {
               {entries.map((entry) => (
                 <li key={entry.id} className="flex justify-between gap-4 px-4 py-2.5">
                   <span className="wrap-anywhere">
-                    <span className="font-medium">{entry.actor.label}</span> <Deed {...entry} />
+                    <span className="font-medium">{entry.actor.label}</span> <ActionWords {...entry} />
                   </span>
                   <Time at={entry.createdAt} className="text-muted" />
                 </li>

@@ -3,7 +3,6 @@
 import { History, Radio, X } from "lucide-react";
 import { useQueryState } from "nuqs";
 import { type ReactNode, useState } from "react";
-import { pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { HealthBadge } from "@/components/status/health";
@@ -14,6 +13,7 @@ import { TextLink } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
+import { pingEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { endpointName } from "../name";
 import { tabParam } from "../params";
 import { PingReport } from "../ping-report";

@@ -1,6 +1,5 @@
 import { Ban, Check, Clock } from "lucide-react";
 import type { ReactNode } from "react";
-import { rotateSecretAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
@@ -8,6 +7,7 @@ import { CodeBlock } from "@/components/ui/code";
 import { formatUtc } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Time } from "@/components/ui/time";
+import { rotateSecretAction } from "@/lib/dashboard/actions/endpoints";
 import { SecretReveal } from "../secret-reveal";
 import type { EndpointDetails } from "../with-endpoint";
 import { RotateSecret } from "./rotate-secret";

@@ -1,6 +1,5 @@
 import { Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { deleteEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { PortalLinkButton } from "@/components/settings/portal-link";
@@ -13,6 +12,7 @@ import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { useNavigate } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
+import { deleteEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { counted } from "@/lib/domain/wording";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 import { toFilterJson } from "@/lib/schemas/filter";

@@ -3,7 +3,7 @@ import { useViewer } from "@/components/data/use-viewer";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { MASK } from "@/lib/domain/masking";
+import { MASK } from "@/lib/domain/secrets/masking";
 import { DEFAULT_TENANT } from "@/lib/schemas/actor";
 import type { SectionProps } from "./draft";
 import { FieldPair, Section } from "./section";

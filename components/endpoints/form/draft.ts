@@ -1,4 +1,4 @@
-import { indentJson } from "@/lib/domain/json-text";
+import { indentJson } from "@/lib/domain/json/text";
 import {
   type CreateEndpointInput,
   createEndpointSchema,

@@ -1,10 +1,10 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { updateEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useNavigate } from "@/components/ui/link";
 import { Page } from "@/components/ui/page";
+import { updateEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { endpointName } from "../name";
 import { type EndpointDetails, WithEndpoint } from "../with-endpoint";
 import { changesBetween, toDraft } from "./draft";

@@ -3,7 +3,7 @@ import { flushSync } from "react-dom";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
-import { sameHost } from "@/lib/domain/masking";
+import { sameHost } from "@/lib/domain/secrets/masking";
 import type { EndpointDetails } from "../with-endpoint";
 import { DestinationSection } from "./destination-section";
 import { type Draft, findFaults, type SectionProps } from "./draft";

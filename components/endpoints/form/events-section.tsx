@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
-import { matchesType } from "@/lib/domain/matching";
+import { matchesType } from "@/lib/domain/routing/matching";
 import { type SectionProps, splitTypes } from "./draft";
 import { FilterPreview } from "./filter-preview";
 import { Section } from "./section";

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
-import { MASK } from "@/lib/domain/masking";
+import { MASK } from "@/lib/domain/secrets/masking";
 import type { SectionProps } from "./draft";
 
 export interface HeadersProps extends SectionProps {

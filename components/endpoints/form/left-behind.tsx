@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Notice } from "@/components/ui/notice";
-import { MASK } from "@/lib/domain/masking";
-import { type LeftBehind, leftBehind, type StoredValues } from "@/lib/domain/tenant-values";
+import { MASK } from "@/lib/domain/secrets/masking";
+import { type LeftBehind, leftBehind, type StoredValues } from "@/lib/domain/secrets/tenant-values";
 import { type Draft, type Faults, toDraft, toInput } from "./draft";
 
 const NAMES = new Intl.ListFormat("en-GB");

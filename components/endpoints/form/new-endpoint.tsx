@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { createEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { Page } from "@/components/ui/page";
+import { createEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { toDraft, toInput } from "./draft";
 import { EndpointForm } from "./endpoint-form";
 

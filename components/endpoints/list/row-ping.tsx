@@ -1,9 +1,9 @@
 import { CircleCheck, CircleX, Radio } from "lucide-react";
 import { Popover } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import { pingEndpointAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
+import { pingEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { PingReport } from "../ping-report";
 
 /** The result opens beside the row, and the button keeps a mark of how it went. */

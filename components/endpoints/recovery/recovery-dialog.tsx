@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
-import { startRecoveryAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { Dialog } from "@/components/ui/dialog";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { Step, Steps } from "@/components/ui/steps";
+import { startRecoveryAction } from "@/lib/dashboard/actions/endpoints";
 import type { Finding } from "@/lib/schemas/diagnosis";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import { PingStep } from "../ping-step";

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { cancelRecoveryAction } from "@/app/(dashboard)/endpoints/actions";
 import { useAct } from "@/components/data/use-act";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
@@ -7,6 +6,7 @@ import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { formatCount } from "@/components/ui/format";
 import { Progress } from "@/components/ui/progress";
+import { cancelRecoveryAction } from "@/lib/dashboard/actions/endpoints";
 import { counted } from "@/lib/domain/wording";
 import type { Recovery } from "@/lib/schemas/recovery";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { MAX_BATCH_EVENTS } from "@/lib/domain/publish-body";
+import { MAX_BATCH_EVENTS } from "@/lib/domain/json/publish-body";
 import { pageOf } from "@/lib/schemas/common";
 import { deliverySchema } from "@/lib/schemas/delivery";
 import { routingEntrySchema, routingQuerySchema } from "@/lib/schemas/diagnosis";

@@ -1,6 +1,6 @@
 import type { Configuration } from "@/lib/platform/settings";
 import { VERSION } from "@/lib/platform/version";
-import { describeDays, readRetention } from "@/lib/services/installation/retention";
+import { describeDays, readRetention } from "@/lib/runtime/installation/retention";
 import { createSetupLink } from "@/lib/services/users/setup-link";
 import { startServer } from "../server";
 import { stopSignal } from "../signals";

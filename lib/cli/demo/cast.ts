@@ -1,5 +1,5 @@
+import type { Context } from "@/lib/runtime/context";
 import type { CreateEndpointInput } from "@/lib/schemas/endpoint";
-import type { Context } from "@/lib/services/context";
 import { rotateSecret } from "@/lib/services/endpoints/rotate-secret";
 import { updateEndpoint } from "@/lib/services/endpoints/update";
 import { ACCEPTED, breaking, flapping, outage, page, problem, redirect, verifying } from "./behaviours";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Context, Runtime } from "@/lib/runtime/context";
 import { systemActor } from "@/lib/schemas/actor";
-import type { Context, Runtime } from "@/lib/services/context";
 import { createEndpoint } from "@/lib/services/endpoints/create";
 import { generateSecret } from "@/lib/services/endpoints/secrets";
 import { putEventType } from "@/lib/services/event-types/put";

@@ -1,6 +1,6 @@
+import type { Runtime } from "@/lib/runtime/context";
 import { SYSTEM_TENANT, systemActor } from "@/lib/schemas/actor";
 import { isRefusal } from "@/lib/schemas/errors";
-import type { Runtime } from "../context";
 import { publishEvent } from "../events/publish";
 import { forgetAlerts, noteDueAlerts, type OwedAlert, readOwedAlerts } from "./outbox";
 

@@ -1,4 +1,6 @@
 import type { AuditEntry as AuditRow } from "@/lib/db/client";
+import { visibleTo } from "@/lib/db/sql/visible";
+import type { Context } from "@/lib/runtime/context";
 import type { Actor } from "@/lib/schemas/actor";
 import {
   type AuditEntry,
@@ -8,8 +10,7 @@ import {
   listAuditSchema,
 } from "@/lib/schemas/audit";
 import { type Page, toPage } from "@/lib/schemas/common";
-import { authorize, visibleTo } from "../access";
-import type { Context } from "../context";
+import { authorize } from "../access";
 import { findEndpoint } from "../endpoints/find";
 import { newestFirst } from "../newest-first";
 import { validate } from "../validate";

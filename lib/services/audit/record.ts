@@ -2,7 +2,7 @@ import type { Prisma, Tx } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
 import type { Actor } from "@/lib/schemas/actor";
 
-interface Deed {
+interface AuditRecord {
   /** A noun and what was done to it, such as `delivery.replayed`. */
   action: string;
   tenant?: string | null;
@@ -12,7 +12,7 @@ interface Deed {
   details?: Prisma.InputJsonObject;
 }
 
-export async function recordAudit(tx: Tx, actor: Actor, { details = {}, ...deed }: Deed): Promise<void> {
+export async function recordAudit(tx: Tx, actor: Actor, { details = {}, ...record }: AuditRecord): Promise<void> {
   await tx.auditEntry.createMany({
     data: {
       id: newId("aud"),
@@ -21,7 +21,7 @@ export async function recordAudit(tx: Tx, actor: Actor, { details = {}, ...deed 
       actorId: actor.id,
       actorLabel: actor.label,
       details,
-      ...deed,
+      ...record,
     },
   });
 }

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { cancelPending } from "@/lib/queue/finish";
-import { START_WITHIN_MS } from "@/lib/queue/job";
+import { START_WITHIN_MS } from "@/lib/queue/attempts/job";
+import { cancelPending } from "@/lib/queue/changes/finish";
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery, notPending } from "./change";
 import { findDelivery } from "./rows";

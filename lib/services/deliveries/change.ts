@@ -1,8 +1,8 @@
 import { Prisma, type Tx } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery, DeliveryStatus } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { idempotent } from "../idempotency";
 import { presentDelivery } from "./present";
 import { type DeliveryRow, findDelivery, readDeliveries } from "./rows";

@@ -1,6 +1,6 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { presentDelivery } from "./present";
 import { findDelivery } from "./rows";
 

@@ -1,10 +1,10 @@
 import { Prisma } from "@/lib/db/client";
 import { lastPossibleAttemptAt } from "@/lib/domain/retry";
 import { idTime } from "@/lib/platform/ids";
+import type { Context } from "@/lib/runtime/context";
 import type { InspectedDelivery } from "@/lib/schemas/delivery";
 import type { PayloadFormat, RetryPolicy } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { readPayloadText } from "../events/find";
 import { snapshot } from "../paging/snapshot";
 import { presentDelivery } from "./present";

@@ -1,4 +1,6 @@
 import { Prisma } from "@/lib/db/client";
+import { idRange } from "@/lib/history/paging/id-range";
+import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import {
   type Delivery,
@@ -8,9 +10,7 @@ import {
   endpointDeliveryQuerySchema,
 } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { findEndpoint } from "../endpoints/find";
-import { idRange } from "../paging/id-range";
 import { snapshot } from "../paging/snapshot";
 import { validate } from "../validate";
 import { presentDelivery } from "./present";

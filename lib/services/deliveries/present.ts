@@ -1,7 +1,7 @@
 import { idTime } from "@/lib/platform/ids";
 import type { Actor } from "@/lib/schemas/actor";
+import { can } from "@/lib/schemas/actor";
 import type { Delivery } from "@/lib/schemas/delivery";
-import { can } from "../access";
 import type { DeliveryRow } from "./rows";
 
 export function presentDelivery(actor: Actor, row: DeliveryRow): Delivery {

@@ -1,6 +1,6 @@
+import type { Context } from "@/lib/runtime/context";
 import { isRefusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { replayDelivery } from "./replay";
 
 interface Replays {

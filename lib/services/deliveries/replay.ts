@@ -1,7 +1,7 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery } from "./change";
 import { findDelivery } from "./rows";

@@ -1,7 +1,7 @@
-import { makeDue } from "@/lib/queue/make-due";
+import { makeDue } from "@/lib/queue/changes/make-due";
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery, notPending } from "./change";
 import { findDelivery } from "./rows";

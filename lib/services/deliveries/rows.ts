@@ -1,12 +1,12 @@
 import { type FinishedDelivery, Prisma, type QueuedDelivery, type Tx } from "@/lib/db/client";
+import { visibleSql } from "@/lib/db/sql/visible";
 import { IS_PENDING } from "@/lib/queue/fragments";
+import type { Context } from "@/lib/runtime/context";
 import type { StoredAttempt } from "@/lib/schemas/attempt";
 import { couldBeId } from "@/lib/schemas/common";
 import type { DeliveryStatus } from "@/lib/schemas/delivery";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
-import { visibleSql } from "../access";
-import type { Context } from "../context";
 
 type Shared = "id" | "eventId" | "endpointId" | "tenant" | "eventType" | "replayed" | "replayOf";
 

@@ -1,8 +1,8 @@
 import { Prisma, type Tx } from "@/lib/db/client";
+import { visibleWith } from "@/lib/db/sql/visible";
+import { newestAmong, newestInGroups, newestInWindow, type Search } from "@/lib/history/paging/newest";
 import type { Actor } from "@/lib/schemas/actor";
 import type { DeliveryFilter } from "@/lib/schemas/delivery";
-import { visibleWith } from "../paging/conditions";
-import { newestAmong, newestInGroups, newestInWindow, type Search } from "../paging/newest";
 
 /** The filters that mean the same on the queue, the history and the history's groups. */
 export function commonConditions(actor: Actor, filter: DeliveryFilter): Prisma.Sql {

@@ -1,9 +1,9 @@
 import { Prisma, type Tx } from "@/lib/db/client";
+import { visibleWith } from "@/lib/db/sql/visible";
+import { newestAmong, newestInWindow, newestWhere, type Search } from "@/lib/history/paging/newest";
 import { IS_PENDING } from "@/lib/queue/fragments";
 import type { Actor } from "@/lib/schemas/actor";
 import type { DeliveryFilter } from "@/lib/schemas/delivery";
-import { visibleWith } from "../paging/conditions";
-import { newestAmong, newestInWindow, newestWhere, type Search } from "../paging/newest";
 import { asksForFailedAttempt, commonConditions } from "./search-history";
 
 const FEW_ROWS = 5_000;

@@ -1,5 +1,5 @@
 import type { Tx } from "@/lib/db/client";
-import { enqueueAgain } from "@/lib/queue/enqueue";
+import { enqueueAgain } from "@/lib/queue/changes/enqueue";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
 

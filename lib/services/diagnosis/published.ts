@@ -1,5 +1,5 @@
 import type { Db } from "@/lib/db/client";
-import { COUNT_LIMIT } from "@/lib/domain/findings/finding";
+import { COUNT_LIMIT } from "@/lib/domain/diagnosis/findings/finding";
 import { idFloor } from "@/lib/platform/ids";
 import type { EndpointRow } from "../endpoints/find";
 

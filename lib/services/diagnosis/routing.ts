@@ -1,10 +1,10 @@
 import type { z } from "zod";
-import { EventData } from "@/lib/domain/event-data";
-import { matchesType, routeOutcome, type Subscription } from "@/lib/domain/matching";
+import { EventData } from "@/lib/domain/routing/event-data";
+import { matchesType, routeOutcome, type Subscription } from "@/lib/domain/routing/matching";
+import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type RoutingEntry, routingQuerySchema } from "@/lib/schemas/diagnosis";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { findEvent, readPayloadText } from "../events/find";
 import { validate } from "../validate";
 import { firstDeliveries } from "./first-deliveries";

@@ -1,6 +1,6 @@
-import { MANY_HOSTS, type SharedOutage } from "@/lib/domain/findings/failures";
-import { visibleSql } from "../access";
-import type { Context } from "../context";
+import { visibleSql } from "@/lib/db/sql/visible";
+import { MANY_HOSTS, type SharedOutage } from "@/lib/domain/diagnosis/findings/failures";
+import type { Context } from "@/lib/runtime/context";
 import type { EndpointRow } from "../endpoints/find";
 
 const TOGETHER_MS = 2 * 60_000;

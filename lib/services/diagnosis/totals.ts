@@ -1,5 +1,5 @@
 import type { Db } from "@/lib/db/client";
-import { byCause, type Total } from "@/lib/domain/findings/totals";
+import { byCause, type Total } from "@/lib/domain/diagnosis/findings/totals";
 import { MINUTES_KEPT_MS } from "@/lib/domain/time-window";
 import type { Cause, Outcome, StoredAttempt } from "@/lib/schemas/attempt";
 import { HOUR_MS, MINUTE_MS } from "@/lib/schemas/durations";

@@ -1,12 +1,12 @@
 import { Prisma, type Tx, transaction } from "@/lib/db/client";
 import { databaseNow } from "@/lib/platform/clock";
-import { cutOff } from "@/lib/queue/cutoff";
+import { cutOff } from "@/lib/queue/changes/cutoff";
+import type { Runtime } from "@/lib/runtime/context";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
-import type { Runtime } from "../context";
 import { lockTenant } from "./find";
 import { reviseEndpoint } from "./revise";
 
-interface Doomed {
+interface ToDisable {
   id: string;
   environment: Environment;
   tenant: string;
@@ -16,7 +16,7 @@ interface Doomed {
  * The second rule exists because a backlog under a long policy may never run out of attempts. It needs a streak of
  * failures that spans five days and has just gone on, and counts the deliveries that were waiting at its end.
  */
-function findDoomed(tx: Tx, among: Prisma.Sql): Promise<Doomed[]> {
+function findToDisable(tx: Tx, among: Prisma.Sql): Promise<ToDisable[]> {
   return tx.$queryRaw`
     SELECT e.id, e.environment, e.tenant FROM endpoint_health h JOIN endpoint e ON e.id = h.endpoint_id
     WHERE ${among} AND h.failing_since IS NOT NULL AND e.status = 'enabled' AND e.deleted_at IS NULL AND (
@@ -33,11 +33,11 @@ function findDoomed(tx: Tx, among: Prisma.Sql): Promise<Doomed[]> {
 /** Disables the endpoints that have failed enough, of those named or of all, and fails their waiting deliveries. */
 export async function disableFailingEndpoints(runtime: Runtime, endpointIds?: string[]): Promise<void> {
   const among = endpointIds ? Prisma.sql`h.endpoint_id = ANY (${endpointIds}::text[])` : Prisma.sql`true`;
-  for (const endpoint of await findDoomed(runtime.db, among)) {
+  for (const endpoint of await findToDisable(runtime.db, among)) {
     await transaction(runtime.db, async (tx) => {
       await lockTenant(tx, endpoint);
       // Another worker, a success or an operator may have got there first.
-      if ((await findDoomed(tx, Prisma.sql`e.id = ${endpoint.id}`)).length === 0) return;
+      if ((await findToDisable(tx, Prisma.sql`e.id = ${endpoint.id}`)).length === 0) return;
       const disabled = { status: "disabled", disabledReason: "auto" };
       await reviseEndpoint(tx, systemActor(endpoint.environment), endpoint, disabled, ["status"]);
       await tx.endpointHealth.update({

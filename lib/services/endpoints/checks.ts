@@ -1,6 +1,6 @@
 import type { Endpoint, Tx } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Context } from "../context";
 
 /** In characters. Every process that publishes for a tenant holds all of its filters, compiled. */
 const MAX_TENANT_FILTERS = 1024 * 1024;

@@ -1,4 +1,4 @@
-import { maskUrl } from "@/lib/domain/masking";
+import { maskUrl } from "@/lib/domain/secrets/masking";
 import type { Cipher } from "@/lib/platform/cipher";
 import { type Filter, parseFilterJson, toFilterJson } from "@/lib/schemas/filter";
 

@@ -1,10 +1,10 @@
-import { unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
-import { enteredByTenantAfter } from "@/lib/domain/tenant-values";
+import { unmaskHeaders, unmaskUrl } from "@/lib/domain/secrets/masking";
+import { enteredByTenantAfter } from "@/lib/domain/secrets/tenant-values";
 import { idTime, newId } from "@/lib/platform/ids";
+import type { Context } from "@/lib/runtime/context";
 import { type CreatedEndpoint, type CreateEndpointInput, createEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize, writableTenant } from "../access";
-import type { Context } from "../context";
 import { idempotent } from "../idempotency";
 import { validate } from "../validate";
 import { checkDestination, checkExternalIdIsFree, checkFilterTotal } from "./checks";

@@ -1,8 +1,8 @@
 import { transaction } from "@/lib/db/client";
 import { databaseNow } from "@/lib/platform/clock";
-import { cutOff } from "@/lib/queue/cutoff";
+import { cutOff } from "@/lib/queue/changes/cutoff";
+import type { Context } from "@/lib/runtime/context";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { sealHeaders, urlColumns } from "./columns";
 import { findEndpoint, lockEndpoint } from "./find";
 import { reviseEndpoint } from "./revise";

@@ -1,8 +1,8 @@
 import type { Prisma, Tx } from "@/lib/db/client";
+import { visibleTo } from "@/lib/db/sql/visible";
+import type { Context } from "@/lib/runtime/context";
 import { couldBeId } from "@/lib/schemas/common";
 import { Refusal } from "@/lib/schemas/errors";
-import { visibleTo } from "../access";
-import type { Context } from "../context";
 
 export type EndpointRow = Prisma.EndpointGetPayload<{ include: { health: true } }>;
 

@@ -1,6 +1,6 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import type { Endpoint } from "@/lib/schemas/endpoint";
-import type { Context } from "../context";
 import { listDeliveries } from "../deliveries/list";
 import { listEndpoints } from "./list";
 

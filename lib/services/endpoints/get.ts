@@ -1,6 +1,6 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { findEndpoint } from "./find";
 import { presentEndpoint } from "./present";
 

@@ -1,7 +1,8 @@
+import { visibleTo } from "@/lib/db/sql/visible";
+import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type Endpoint, type ListEndpointsInput, listEndpointsSchema } from "@/lib/schemas/endpoint";
-import { authorize, visibleTo } from "../access";
-import type { Context } from "../context";
+import { authorize } from "../access";
 import { newestFirst } from "../newest-first";
 import { validate } from "../validate";
 import { presentEndpoint } from "./present";

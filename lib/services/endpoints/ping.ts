@@ -1,11 +1,11 @@
-import { explainAttempt } from "@/lib/domain/causes";
-import { formatPayload } from "@/lib/domain/payload-format";
-import { pingEvent } from "@/lib/domain/ping-event";
+import { explainAttempt } from "@/lib/domain/causes/catalogue";
+import { formatPayload } from "@/lib/domain/payload/format";
+import { pingEvent } from "@/lib/domain/payload/ping-event";
 import { newId } from "@/lib/platform/ids";
+import type { Context } from "@/lib/runtime/context";
 import type { PingResult } from "@/lib/schemas/diagnosis";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { findEndpoint } from "./find";
 import { targetSpec } from "./target";
 

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Prisma } from "@/lib/db/client";
-import { maskHeaders, maskUrl, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/masking";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
-import { enteredByTenantAfter, type LeftBehind, leftBehind } from "@/lib/domain/tenant-values";
+import { maskHeaders, maskUrl, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/secrets/masking";
+import { enteredByTenantAfter, type LeftBehind, leftBehind } from "@/lib/domain/secrets/tenant-values";
 import { databaseNow } from "@/lib/platform/clock";
+import type { Context } from "@/lib/runtime/context";
 import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import type { Destination } from "./checks";
 import { filterColumn, sealHeaders, storedFilter, urlColumns } from "./columns";

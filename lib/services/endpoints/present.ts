@@ -1,4 +1,4 @@
-import { maskHeaders } from "@/lib/domain/masking";
+import { maskHeaders } from "@/lib/domain/secrets/masking";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Endpoint } from "@/lib/schemas/endpoint";
 import { storedFilter } from "./columns";

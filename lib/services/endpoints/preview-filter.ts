@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { EventData } from "@/lib/domain/event-data";
-import { findMismatches } from "@/lib/domain/filter/mismatches";
-import { compileFilter, matchesType } from "@/lib/domain/matching";
+import { EventData } from "@/lib/domain/routing/event-data";
+import { findMismatches } from "@/lib/domain/routing/filter/mismatches";
+import { compileFilter, matchesType } from "@/lib/domain/routing/matching";
 import { idTime } from "@/lib/platform/ids";
+import type { Context } from "@/lib/runtime/context";
 import { createEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize, writableTenant } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { filterColumn } from "./columns";
 

@@ -1,8 +1,8 @@
-import { tenantMayReadUrl } from "@/lib/domain/tenant-values";
+import { tenantMayReadUrl } from "@/lib/domain/secrets/tenant-values";
+import type { Context } from "@/lib/runtime/context";
 import type { RevealedSecret } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { findEndpoint } from "./find";
 import { targetSpec } from "./target";
 
@@ -13,7 +13,7 @@ export async function revealSecret(ctx: Context, id: string): Promise<RevealedSe
   const { url, secrets } = targetSpec(cipher, endpoint);
   const secret = secrets[0]?.value;
   if (!secret) throw new Error(`Endpoint ${id} has no current secret`);
-  const deed = { action: "endpoint.secret_revealed", tenant: endpoint.tenant, targetId: id, endpointId: id };
-  await recordAudit(db, ctx.actor, deed);
+  const record = { action: "endpoint.secret_revealed", tenant: endpoint.tenant, targetId: id, endpointId: id };
+  await recordAudit(db, ctx.actor, record);
   return { secret, url: ctx.actor.tenant === null || tenantMayReadUrl(endpoint) ? url : endpoint.url };
 }

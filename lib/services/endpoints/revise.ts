@@ -1,6 +1,6 @@
 import type { Endpoint, Prisma, Tx } from "@/lib/db/client";
 import { databaseNow } from "@/lib/platform/clock";
-import { wakeLanes } from "@/lib/queue/wake-lanes";
+import { wakeLanes } from "@/lib/queue/lanes/wake";
 import type { Actor } from "@/lib/schemas/actor";
 import { recordAudit } from "../audit/record";
 import type { EndpointRow } from "./find";

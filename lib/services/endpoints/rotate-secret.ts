@@ -1,4 +1,5 @@
 import { databaseNow } from "@/lib/platform/clock";
+import type { Context } from "@/lib/runtime/context";
 import {
   type RotatedSecret,
   type RotateSecretInput,
@@ -7,7 +8,6 @@ import {
 } from "@/lib/schemas/endpoint";
 import { Refusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { idempotent } from "../idempotency";
 import { validate } from "../validate";
 import { findEndpoint, lockEndpoint } from "./find";

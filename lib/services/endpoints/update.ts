@@ -1,7 +1,7 @@
 import { type Tx, transaction } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import { type Endpoint, type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { checkDestination, checkExternalIdIsFree, checkFilterTotal } from "./checks";
 import { type EndpointRow, findEndpoint, lockEndpoint } from "./find";

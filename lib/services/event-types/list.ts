@@ -1,8 +1,9 @@
 import { type EventType as EventTypeRow, Prisma } from "@/lib/db/client";
+import { visibleSql } from "@/lib/db/sql/visible";
+import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type EventType, type EventTypeQuery, eventTypeQuerySchema } from "@/lib/schemas/event";
-import { authorize, visibleSql } from "../access";
-import type { Context } from "../context";
+import { authorize } from "../access";
 import { validate } from "../validate";
 import { presentEventType } from "./present";
 

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { transaction } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import { eventTypeNameSchema } from "@/lib/schemas/common";
 import { Refusal } from "@/lib/schemas/errors";
 import { type EventType, type EventTypeInput, eventTypeInputSchema } from "@/lib/schemas/event";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { presentEventType } from "./present";
 

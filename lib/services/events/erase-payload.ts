@@ -1,8 +1,8 @@
 import { transaction } from "@/lib/db/client";
-import { eraseFromDeliveries } from "@/lib/queue/erase";
+import { eraseFromDeliveries } from "@/lib/queue/changes/erase";
+import type { Context } from "@/lib/runtime/context";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { holdOffRetention } from "../retention/apply";
 import { findEvent } from "./find";
 

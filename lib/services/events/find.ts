@@ -1,10 +1,10 @@
 import type { Event, Tx } from "@/lib/db/client";
+import { visibleTo } from "@/lib/db/sql/visible";
 import { idTime } from "@/lib/platform/ids";
+import type { Context } from "@/lib/runtime/context";
 import { couldBeId } from "@/lib/schemas/common";
 import { Refusal } from "@/lib/schemas/errors";
 import type { PublishedEvent } from "@/lib/schemas/event";
-import { visibleTo } from "../access";
-import type { Context } from "../context";
 
 type EventRow = Omit<Event, "data">;
 

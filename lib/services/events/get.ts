@@ -1,6 +1,6 @@
+import type { Context } from "@/lib/runtime/context";
 import type { EventWithText } from "@/lib/schemas/event";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { findEvent, presentEvent, readPayloadText } from "./find";
 
 export async function getEvent(ctx: Context, id: string): Promise<EventWithText> {

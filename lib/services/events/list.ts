@@ -1,11 +1,11 @@
 import { Prisma } from "@/lib/db/client";
+import { visibleWith } from "@/lib/db/sql/visible";
+import { idRange } from "@/lib/history/paging/id-range";
+import { newestInGroups, newestInWindow, newestWhere, type Search } from "@/lib/history/paging/newest";
+import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type EventQuery, eventQuerySchema, type PublishedEvent } from "@/lib/schemas/event";
 import { authorize } from "../access";
-import type { Context } from "../context";
-import { visibleWith } from "../paging/conditions";
-import { idRange } from "../paging/id-range";
-import { newestInGroups, newestInWindow, newestWhere, type Search } from "../paging/newest";
 import { snapshot } from "../paging/snapshot";
 import { validate } from "../validate";
 import { presentEvent } from "./find";

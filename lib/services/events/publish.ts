@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
-import { aboutEvent, type EventSpan, readBatchBody, readEventBody } from "@/lib/domain/publish-body";
-import type { NewEvent } from "@/lib/queue/publication";
+import { aboutEvent, type EventSpan, readBatchBody, readEventBody } from "@/lib/domain/json/publish-body";
+import type { NewEvent } from "@/lib/queue/intake/publication";
+import type { Context } from "@/lib/runtime/context";
 import type { Actor } from "@/lib/schemas/actor";
 import { Refusal } from "@/lib/schemas/errors";
 import { type EventInput, eventInputSchema, type PublishedEvent } from "@/lib/schemas/event";
 import { authorize, writableTenant } from "../access";
-import type { Context } from "../context";
 import { checkIdempotencyKey, idempotencyKeyReused } from "../idempotency";
 import { validate } from "../validate";
 

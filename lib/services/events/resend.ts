@@ -1,8 +1,8 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
 import { type ResendInput, resendInputSchema } from "@/lib/schemas/event";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { changeDelivery } from "../deliveries/change";
 import { holdEndpoint, sendAgain } from "../deliveries/send-again";
 import { findEndpoint } from "../endpoints/find";

@@ -1,7 +1,7 @@
 import { type Db, Prisma } from "@/lib/db/client";
+import { visibleSql } from "@/lib/db/sql/visible";
 import type { Actor } from "@/lib/schemas/actor";
 import type { Backlog } from "@/lib/schemas/insights";
-import { visibleSql } from "@/lib/services/access";
 import { workerAliveSql } from "./workers";
 
 const MAX_COUNTED = 100_000;

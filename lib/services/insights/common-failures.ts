@@ -1,5 +1,5 @@
 import type { Db } from "@/lib/db/client";
-import { CAUSES } from "@/lib/domain/causes";
+import { CAUSES } from "@/lib/domain/causes/catalogue";
 import type { TimeWindow } from "@/lib/domain/time-window";
 import type { Actor } from "@/lib/schemas/actor";
 import type { Cause } from "@/lib/schemas/attempt";

@@ -1,8 +1,8 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Page } from "@/lib/schemas/common";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { type DeliveryRow, type DeliveryRowsQuery, withoutRange } from "@/lib/schemas/history";
 import { authorize } from "@/lib/services/access";
-import type { Context } from "@/lib/services/context";
 import { getDelivery } from "@/lib/services/deliveries/get";
 import { listDeliveries } from "@/lib/services/deliveries/list";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { addEndpoint, portalOf, SUPPORT } from "@/e2e/support/history";
 import { instanceForTest } from "@/e2e/support/sending";
-import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS, healthOf } from "@/lib/domain/health";
+import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS, healthOf } from "@/lib/domain/diagnosis/health";
 import { healthSchema } from "@/lib/schemas/diagnosis";
 import { listEndpointRows } from "./endpoint-rows";
 

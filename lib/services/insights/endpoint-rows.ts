@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import { type Db, Prisma } from "@/lib/db/client";
 import { type BucketSum, toSeries, windowOfRange } from "@/lib/domain/time-window";
+import type { Context } from "@/lib/runtime/context";
 import { toPage } from "@/lib/schemas/common";
 import { type Health, healthSchema } from "@/lib/schemas/diagnosis";
 import { type EndpointRow, type EndpointRows, endpointRowsQuerySchema, type Range } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
-import type { Context } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { mentions, visibleEndpoints } from "./endpoint-sql";
 import { bucketColumns, naturalRange, totalsIn } from "./totals";

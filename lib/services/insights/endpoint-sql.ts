@@ -1,8 +1,8 @@
 import { Prisma } from "@/lib/db/client";
-import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS } from "@/lib/domain/health";
+import { visibleSql } from "@/lib/db/sql/visible";
+import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS } from "@/lib/domain/diagnosis/health";
 import { endpointNeedle } from "@/lib/domain/search-text";
 import type { Actor } from "@/lib/schemas/actor";
-import { visibleSql } from "@/lib/services/access";
 import { timestampSql } from "./totals";
 
 /** `healthOf` in SQL, so that endpoints can be filtered and counted by it. A test holds the two together. */

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
+import type { Context } from "@/lib/runtime/context";
 import type { Page } from "@/lib/schemas/common";
 import { type DeliveryRow, type DeliveryRowsQuery, deliveryRowsQuerySchema, withoutRange } from "@/lib/schemas/history";
-import type { Context } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { listDeliveryRows } from "./delivery-rows";
 

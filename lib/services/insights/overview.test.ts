@@ -3,7 +3,7 @@ import { addEndpoint, portalOf, publishMany, SUPPORT } from "@/e2e/support/histo
 import { type Instance, startInstance } from "@/e2e/support/instance";
 import { type Receiver, startReceiver } from "@/e2e/support/receiver";
 import { instanceForTest } from "@/e2e/support/sending";
-import { CAUSES } from "@/lib/domain/causes";
+import { CAUSES } from "@/lib/domain/causes/catalogue";
 import { getOverview } from "./overview";
 import { getSeries } from "./series";
 

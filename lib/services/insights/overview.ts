@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { Prisma } from "@/lib/db/client";
+import { judge, judgeForTenant, keepingUp } from "@/lib/domain/diagnosis/verdict";
 import { toSeries, windowOfRange } from "@/lib/domain/time-window";
-import { judge, judgeForTenant, keepingUp } from "@/lib/domain/verdict";
+import type { Context } from "@/lib/runtime/context";
 import { type Overview, overviewQuerySchema } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
-import type { Context } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { readBacklog } from "./backlog";
 import { rankFailures } from "./common-failures";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
+import type { Context } from "@/lib/runtime/context";
 import type { Page } from "@/lib/schemas/common";
 import type { RoutingRow, routingRowsQuerySchema } from "@/lib/schemas/history";
-import type { Context } from "@/lib/services/context";
 import { explainRouting } from "@/lib/services/diagnosis/routing";
 import { listDeliveryRows } from "./delivery-rows";
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { type TimeWindow, toSeries, windowBetween, windowOfRange } from "@/lib/domain/time-window";
+import type { Context } from "@/lib/runtime/context";
 import { RANGE_SECONDS, type Series, seriesQuerySchema } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
-import type { Context } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { naturalRange, scopesOf, sumBuckets } from "./totals";
 

@@ -1,6 +1,6 @@
 import type { Db } from "@/lib/db/client";
-import { DIAGNOSIS_WINDOW_MS } from "@/lib/domain/health";
-import type { Spread } from "@/lib/domain/verdict";
+import { DIAGNOSIS_WINDOW_MS } from "@/lib/domain/diagnosis/health";
+import type { Spread } from "@/lib/domain/diagnosis/verdict";
 import { type Actor, DEFAULT_TENANT } from "@/lib/schemas/actor";
 import { visibleEndpoints } from "./endpoint-sql";
 

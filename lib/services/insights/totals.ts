@@ -1,8 +1,8 @@
 import { type Db, Prisma } from "@/lib/db/client";
+import { visibleSql } from "@/lib/db/sql/visible";
 import { type BucketSum, rangeSince, type TimeWindow } from "@/lib/domain/time-window";
-import { type Actor, SYSTEM_TENANT } from "@/lib/schemas/actor";
+import { type Actor, can, SYSTEM_TENANT } from "@/lib/schemas/actor";
 import type { Range } from "@/lib/schemas/insights";
-import { can, visibleSql } from "@/lib/services/access";
 
 export function timestampSql(ms: number): Prisma.Sql {
   return Prisma.sql`to_timestamp(${ms / 1_000}::float8)`;

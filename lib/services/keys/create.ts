@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { newId } from "@/lib/platform/ids";
 import { keyDigest } from "@/lib/platform/key-digest";
-import { type Actor, SCOPE_PERMISSIONS, SYSTEM_TENANT } from "@/lib/schemas/actor";
+import type { Context } from "@/lib/runtime/context";
+import { type Actor, can, SCOPE_PERMISSIONS, SYSTEM_TENANT } from "@/lib/schemas/actor";
 import { Refusal } from "@/lib/schemas/errors";
 import { type ApiKey, type CreatedKey, type CreateKeyInput, createKeySchema } from "@/lib/schemas/key";
-import { authorize, can } from "../access";
+import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { idempotent } from "../idempotency";
 import { validate } from "../validate";
 import { presentKey } from "./present";
@@ -41,8 +41,8 @@ export async function createKey(ctx: Context, input: CreateKeyInput, idempotency
     const row = await tx.apiKey.create({
       data: { id: newId("key"), name, ...reach, digest: keyDigest(key), hint: key.slice(-4) },
     });
-    const deed = { action: "key.created", tenant, targetId: row.id, details: { name, scopes: reach.scopes } };
-    await recordAudit(tx, { ...actor, environment }, deed);
+    const record = { action: "key.created", tenant, targetId: row.id, details: { name, scopes: reach.scopes } };
+    await recordAudit(tx, { ...actor, environment }, record);
     return { ...presentKey(row), key };
   });
 }

@@ -1,7 +1,7 @@
+import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type ApiKey, type ListKeysInput, listKeysSchema } from "@/lib/schemas/key";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { newestFirst } from "../newest-first";
 import { validate } from "../validate";
 import { keysManagedBy } from "./managed";

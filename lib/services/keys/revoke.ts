@@ -1,11 +1,11 @@
 import { revokePassesBy } from "@/lib/auth/pass";
 import { transaction } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import type { Environment } from "@/lib/schemas/actor";
 import { couldBeId } from "@/lib/schemas/common";
 import { Refusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { keysManagedBy } from "./managed";
 
 /** The keys that it made go on: making the next key with the last is how one is replaced without a pause. */
@@ -17,7 +17,7 @@ export async function revokeKey(ctx: Context, id: string): Promise<void> {
     const revoked = await tx.apiKey.updateMany({ where: { id, revokedAt: null }, data: { revokedAt: new Date() } });
     if (revoked.count === 0) return;
     await revokePassesBy(tx, id);
-    const deed = { action: "key.revoked", tenant: key.tenant, targetId: id, details: { name: key.name } };
-    await recordAudit(tx, { ...ctx.actor, environment: key.environment as Environment }, deed);
+    const record = { action: "key.revoked", tenant: key.tenant, targetId: id, details: { name: key.name } };
+    await recordAudit(tx, { ...ctx.actor, environment: key.environment as Environment }, record);
   });
 }

@@ -1,8 +1,8 @@
 import { Counter, Gauge, Registry } from "prom-client";
+import type { Context } from "@/lib/runtime/context";
 import { causeSchema } from "@/lib/schemas/attempt";
 import { Refusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { readCounters } from "./counters";
 import { readGauges } from "./gauges";
 

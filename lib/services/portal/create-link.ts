@@ -1,10 +1,10 @@
 import { issuerOf } from "@/lib/auth/issuer";
 import { linkTo } from "@/lib/auth/link";
 import { issuePass } from "@/lib/auth/pass";
+import type { Context } from "@/lib/runtime/context";
 import { type OneTimeLink, portalTenantSchema } from "@/lib/schemas/portal";
 import { authorize, writableTenant } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { idempotencyKeyReused, idempotent } from "../idempotency";
 import { validate } from "../validate";
 

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { revokePasses } from "@/lib/auth/pass";
 import { transaction } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import { portalTenantSchema } from "@/lib/schemas/portal";
 import { authorize, writableTenant } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { validate } from "../validate";
 
 /** Ends a tenant's open portal sessions and unused links, as when a link went to the wrong person. */

@@ -1,8 +1,8 @@
 import { type IssuedPass, requirePass, sweepExpired, tradePass } from "@/lib/auth/pass";
 import { portalViewerOf } from "@/lib/auth/viewers";
 import { transaction } from "@/lib/db/client";
+import type { Runtime } from "@/lib/runtime/context";
 import { recordAudit } from "../audit/record";
-import type { Runtime } from "../context";
 
 /** Trades a portal link for a session in the same tenant and environment. */
 export async function openPortal({ db, settings }: Runtime, token: string): Promise<IssuedPass> {

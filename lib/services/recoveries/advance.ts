@@ -1,8 +1,8 @@
 import { type Endpoint, Prisma, type Recovery, type Tx, transaction } from "@/lib/db/client";
-import { enqueueAgain } from "@/lib/queue/enqueue";
-import { makeDue } from "@/lib/queue/make-due";
-import { moveToPlaces } from "@/lib/queue/reorder";
-import type { Runtime } from "../context";
+import { enqueueAgain } from "@/lib/queue/changes/enqueue";
+import { makeDue } from "@/lib/queue/changes/make-due";
+import { moveToPlaces } from "@/lib/queue/changes/reorder";
+import type { Runtime } from "@/lib/runtime/context";
 import { holdEndpoint } from "../deliveries/send-again";
 import { endRecovery } from "./end";
 import { addLateEvents } from "./late";

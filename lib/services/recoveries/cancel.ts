@@ -1,8 +1,8 @@
 import { transaction } from "@/lib/db/client";
+import type { Context } from "@/lib/runtime/context";
 import type { Recovery } from "@/lib/schemas/recovery";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { endRecovery } from "./end";
 import { findRecovery, presentRecovery } from "./find";
 

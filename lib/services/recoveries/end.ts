@@ -1,5 +1,5 @@
 import type { Recovery, Tx } from "@/lib/db/client";
-import { wakeLanes } from "@/lib/queue/wake-lanes";
+import { wakeLanes } from "@/lib/queue/lanes/wake";
 
 /** False if the recovery had already ended. Call `runtime.wake.send()` after the commit. */
 export async function endRecovery(

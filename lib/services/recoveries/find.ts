@@ -1,9 +1,9 @@
 import type { Recovery as RecoveryRow, Tx } from "@/lib/db/client";
+import { visibleTo } from "@/lib/db/sql/visible";
+import type { Context } from "@/lib/runtime/context";
 import { couldBeId } from "@/lib/schemas/common";
 import { Refusal } from "@/lib/schemas/errors";
 import type { Recovery, RecoveryCounts } from "@/lib/schemas/recovery";
-import { visibleTo } from "../access";
-import type { Context } from "../context";
 
 /** A recovery that the caller may see. It checks no permission. */
 export async function findRecovery(

@@ -1,6 +1,6 @@
+import type { Context } from "@/lib/runtime/context";
 import type { Recovery } from "@/lib/schemas/recovery";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { findRecovery, presentRecovery } from "./find";
 
 export async function getRecovery(ctx: Context, id: string): Promise<Recovery> {

@@ -1,7 +1,7 @@
 // A survey cannot see what is published while it runs. Until the endpoint is enabled such events get no delivery, and
 // neither does one that was routed before the enabling and commits after it. A worker looks for them before any step.
 import { Prisma, type Recovery, type Tx } from "@/lib/db/client";
-import { awaitPublishes } from "@/lib/queue/open-publishes";
+import { awaitPublishes } from "@/lib/queue/intake/open-publishes";
 import { countsOf } from "./find";
 import { CLOCK_SLACK_MS } from "./period";
 import { planSteps, storeSteps } from "./steps";

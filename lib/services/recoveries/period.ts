@@ -1,6 +1,6 @@
+import type { IdRange } from "@/lib/history/paging/id-range";
 import { idFloor } from "@/lib/platform/ids";
 import type { RecoveryKind } from "@/lib/schemas/recovery";
-import type { IdRange } from "../paging/id-range";
 
 /** The events published from `since` to `until`, both included. With no `until`, no clock decides where it ends. */
 export interface Period {

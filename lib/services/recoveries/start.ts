@@ -1,13 +1,13 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
-import { makeDue } from "@/lib/queue/make-due";
-import { awaitPublishes } from "@/lib/queue/open-publishes";
-import { readLine, reservePlaces } from "@/lib/queue/reorder";
+import { makeDue } from "@/lib/queue/changes/make-due";
+import { readLine, reservePlaces } from "@/lib/queue/changes/reorder";
+import { awaitPublishes } from "@/lib/queue/intake/open-publishes";
+import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
 import { type Recovery, type RecoveryInput, type RecoveryPreview, recoveryInputSchema } from "@/lib/schemas/recovery";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import type { Context } from "../context";
 import { endpointDisabled } from "../deliveries/send-again";
 import { type EndpointRow, findEndpoint, lockEndpoint } from "../endpoints/find";
 import { applyUpdate } from "../endpoints/update";

@@ -1,5 +1,5 @@
 import type { Tx } from "@/lib/db/client";
-import type { InLine } from "@/lib/queue/reorder";
+import type { InLine } from "@/lib/queue/changes/reorder";
 
 const STEP_SIZE = 1_000;
 /** Preparing a statement holds the event loop for a time that grows with its size. */

@@ -1,6 +1,6 @@
 import type { Endpoint, Tx } from "@/lib/db/client";
-import { EventData } from "@/lib/domain/event-data";
-import { compileFilter, matchesType } from "@/lib/domain/matching";
+import { EventData } from "@/lib/domain/routing/event-data";
+import { compileFilter, matchesType } from "@/lib/domain/routing/matching";
 
 const PAYLOAD_BATCH_BYTES = 8 * 1024 * 1024;
 const PAYLOAD_BATCH_EVENTS = 5_000;

@@ -1,10 +1,10 @@
 import { type Endpoint, Prisma, type Tx } from "@/lib/db/client";
+import { inRange } from "@/lib/history/paging/id-range";
 import { databaseNow } from "@/lib/platform/clock";
 import { idFloor, idTime } from "@/lib/platform/ids";
+import { readRetention } from "@/lib/runtime/installation/retention";
 import { DAY_MS } from "@/lib/schemas/durations";
 import type { RecoveryCounts } from "@/lib/schemas/recovery";
-import { readRetention } from "../installation/retention";
-import { inRange } from "../paging/id-range";
 import { readBookmark } from "../retention/bookmark";
 import { NO_COUNTS } from "./find";
 import { type Owed, stillOwed } from "./owed";

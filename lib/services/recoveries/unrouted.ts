@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Endpoint, type EndpointRevision, Prisma, type Tx } from "@/lib/db/client";
-import { matchesType } from "@/lib/domain/matching";
-import { type IdRange, inRange } from "../paging/id-range";
+import { matchesType } from "@/lib/domain/routing/matching";
+import { type IdRange, inRange } from "@/lib/history/paging/id-range";
 import { CLOCK_SLACK_MS, eventRange, type Period, type Scope } from "./period";
 import { judge, type StoredEvent, type Subscription } from "./subscription";
 

@@ -1,7 +1,7 @@
 import { Prisma, type Tx, transaction } from "@/lib/db/client";
+import type { Runtime } from "@/lib/runtime/context";
+import { readRetention } from "@/lib/runtime/installation/retention";
 import { DAY_MS } from "@/lib/schemas/durations";
-import type { Runtime } from "../context";
-import { readRetention } from "../installation/retention";
 import {
   rewindPayloads,
   sweepDeliveries,

@@ -1,6 +1,6 @@
 import { Prisma } from "@/lib/db/client";
 import { MINUTES_KEPT_MS } from "@/lib/domain/time-window";
-import { failPausedTooLong } from "@/lib/queue/finish";
+import { failPausedTooLong } from "@/lib/queue/changes/finish";
 import { HOUR_MS } from "@/lib/schemas/durations";
 import { carryForward } from "../metrics/counters";
 import { BATCH, type Sweep } from "./sweep";

@@ -1,7 +1,7 @@
 import { Prisma } from "@/lib/db/client";
 import { endpointNeedle, withoutSecrets } from "@/lib/domain/search-text";
+import type { Context } from "@/lib/runtime/context";
 import type { EndpointRow, SearchHit } from "@/lib/schemas/insights";
-import type { Context } from "@/lib/services/context";
 import { mentions, visibleEndpoints, WORST_FIRST } from "@/lib/services/insights/endpoint-sql";
 
 const MAX_HITS = 8;

@@ -1,9 +1,9 @@
 import type { Prisma } from "@/lib/db/client";
+import { visibleTo } from "@/lib/db/sql/visible";
 import { counted } from "@/lib/domain/wording";
 import { idTime } from "@/lib/platform/ids";
+import type { Context } from "@/lib/runtime/context";
 import type { SearchHit } from "@/lib/schemas/insights";
-import { visibleTo } from "@/lib/services/access";
-import type { Context } from "@/lib/services/context";
 
 const MAX_HITS = 5;
 

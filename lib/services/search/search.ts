@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { idIn } from "@/lib/domain/search-text";
+import type { Context } from "@/lib/runtime/context";
 import { type SearchHit, searchQuerySchema } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
-import type { Context } from "@/lib/services/context";
 import { validate } from "@/lib/services/validate";
 import { type EndpointHit, endpointsMentioning, endpointWithId } from "./endpoints";
 import { deliveryWithId, eventsWhere, tenantNamed } from "./records";

@@ -1,8 +1,8 @@
 import { hashPassword } from "better-auth/crypto";
 import type { z } from "zod";
+import type { Context } from "@/lib/runtime/context";
 import { newUserSchema, type User } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { insertUser } from "./credentials";
 import { auditUser, changeTeam } from "./team";

@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { revokePassesBy } from "@/lib/auth/pass";
+import type { Context } from "@/lib/runtime/context";
 import { roleSchema } from "@/lib/schemas/actor";
 import { roleChangeSchema, type User } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { auditUser, changeTeam, findUser, presentUser, refuseLastAdmin } from "./team";
 

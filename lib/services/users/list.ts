@@ -1,8 +1,8 @@
 import { listPasses } from "@/lib/auth/pass";
+import type { Context } from "@/lib/runtime/context";
 import { roleSchema } from "@/lib/schemas/actor";
 import type { Team } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { presentUser } from "./team";
 
 export async function listTeam(ctx: Context): Promise<Team> {

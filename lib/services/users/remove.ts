@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { revokePasses, revokePassesBy } from "@/lib/auth/pass";
+import type { Context } from "@/lib/runtime/context";
 import { userIdSchema } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { auditUser, changeTeam, findUser, refuseLastAdmin } from "./team";
 

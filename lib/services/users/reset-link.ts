@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { linkTo } from "@/lib/auth/link";
 import { issuePass, revokePasses } from "@/lib/auth/pass";
+import type { Context } from "@/lib/runtime/context";
 import type { OneTimeLink } from "@/lib/schemas/portal";
 import { userIdSchema } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { auditUser, changeTeam, findUser } from "./team";
 

@@ -1,8 +1,8 @@
 import { hashPassword } from "better-auth/crypto";
 import type { z } from "zod";
+import type { Context } from "@/lib/runtime/context";
 import { newPasswordSchema, type User } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { storePassword } from "./credentials";
 import { auditUser, changeTeam, findUser } from "./team";

@@ -1,6 +1,6 @@
 import { linkTo } from "@/lib/auth/link";
 import { issuePass } from "@/lib/auth/pass";
-import type { Runtime } from "../context";
+import type { Runtime } from "@/lib/runtime/context";
 
 export async function needsSetup({ db }: Runtime): Promise<boolean> {
   return (await db.user.findFirst({ select: { id: true } })) === null;

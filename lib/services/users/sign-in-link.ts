@@ -2,9 +2,9 @@ import type { z } from "zod";
 import { linkTo } from "@/lib/auth/link";
 import { issuePass, requirePass, spendPass } from "@/lib/auth/pass";
 import { type ProvenUser, passwordHashOf } from "@/lib/auth/password";
+import type { Context, Runtime } from "@/lib/runtime/context";
 import { accountSchema } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context, Runtime } from "../context";
 import { validate } from "../validate";
 import { changeTeam, findUser } from "./team";
 

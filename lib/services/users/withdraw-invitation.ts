@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { revokePasses } from "@/lib/auth/pass";
+import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
 import { accountSchema } from "@/lib/schemas/user";
 import { authorize } from "../access";
-import type { Context } from "../context";
 import { validate } from "../validate";
 import { auditUser, changeTeam } from "./team";
 

@@ -2,9 +2,9 @@ import type { Metadata } from "next";
 import { createLoader } from "nuqs/server";
 import type { ReactNode } from "react";
 import { Prefetch } from "@/app/_server/prefetch";
-import type { SearchParams } from "@/app/_server/session";
 import { EndpointScreen } from "@/components/endpoints/detail/endpoint-screen";
 import { rangeParams } from "@/components/endpoints/params";
+import type { SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Endpoint" };
 

@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { createLoader } from "nuqs/server";
 import type { ReactNode } from "react";
-import { pageContext, type SearchParams } from "@/app/_server/session";
 import { NewEndpoint } from "@/components/endpoints/form/new-endpoint";
 import { listParams } from "@/components/endpoints/params";
+import { pageContext, type SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Add an endpoint" };
 

@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { Prefetch } from "@/app/_server/prefetch";
-import type { SearchParams } from "@/app/_server/session";
 import { EventScreen } from "@/components/events/event-screen";
+import type { SearchParams } from "@/lib/dashboard/session";
 
 export const metadata: Metadata = { title: "Event" };
 

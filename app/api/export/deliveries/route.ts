@@ -1,6 +1,6 @@
 import type { NextRequest } from "next/server";
-import { reply } from "@/app/_server/operation";
-import { requestContext } from "@/app/_server/session";
+import { reply } from "@/lib/dashboard/service-call";
+import { requestContext } from "@/lib/dashboard/session";
 import { ERROR_STATUS } from "@/lib/schemas/errors";
 import { exportDeliveries } from "@/lib/services/insights/export-deliveries";
 

@@ -1,7 +1,7 @@
 import type { NextRequest } from "next/server";
-import { reply } from "@/app/_server/operation";
-import { reads } from "@/app/_server/reads";
-import { requestContext } from "@/app/_server/session";
+import { reads } from "@/lib/dashboard/reads";
+import { reply } from "@/lib/dashboard/service-call";
+import { requestContext } from "@/lib/dashboard/session";
 import { ERROR_STATUS, Refusal } from "@/lib/schemas/errors";
 
 function parseInput(text: string): unknown {

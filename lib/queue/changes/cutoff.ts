@@ -1,0 +1,29 @@
+import { Prisma, type Tx } from "@/lib/db/client";
+import { CUTOFF, CUTOFF_STATUS, IS_PENDING } from "@/lib/queue/fragments";
+import { wakeLanes } from "@/lib/queue/lanes/wake";
+import { finishPending } from "./finish";
+
+const SWEEP_SIZE = 1_000;
+
+/** Ends some of the deliveries under an endpoint's cutoff. True if more may remain. */
+export async function sweepCutOff(tx: Tx, endpointId: string): Promise<boolean> {
+  const ofEndpoint = (value: string): Prisma.Sql =>
+    Prisma.sql`(SELECT ${Prisma.raw(value)} FROM endpoint e WHERE e.id = ${endpointId})`;
+  // A limit that the planner cannot see makes it walk the index. Told the number, it may believe that the queue is
+  // shorter than that, and sort all of it.
+  const oldest = Prisma.sql`id = ANY (ARRAY(
+    SELECT id FROM queued_delivery q
+    WHERE endpoint_id = ${endpointId} AND seq <= ${ofEndpoint(CUTOFF)} AND ${Prisma.raw(IS_PENDING)}
+    ORDER BY seq LIMIT (SELECT ${SWEEP_SIZE}::int)))`;
+  return (await finishPending(tx, oldest, ofEndpoint(CUTOFF_STATUS))) === SWEEP_SIZE;
+}
+
+/**
+ * Gives up all that is now queued for an endpoint that this transaction deleted or auto-disabled. The first deliveries
+ * end here and the lane's holder ends the rest, so the call is quick however long the queue is.
+ */
+export async function cutOff(tx: Tx, endpointId: string): Promise<void> {
+  await tx.$executeRaw`UPDATE endpoint SET cutoff_seq = nextval('queued_delivery_seq_seq') WHERE id = ${endpointId}`;
+  await sweepCutOff(tx, endpointId);
+  await wakeLanes(tx, [endpointId]);
+}
