@@ -43,7 +43,7 @@ function reason({ outcome, atTheTime }: RoutingRow, type: string): ReactNode {
         </>
       );
     case "endpoint_disabled":
-      return `It had been disabled ${atTheTime?.disabledReason === "auto" ? "after repeated failures" : "by hand"}, so no delivery was queued.`;
+      return `It had been disabled ${atTheTime?.state === "auto_disabled" ? "after repeated failures" : "by hand"}, so no delivery was queued.`;
   }
 }
 

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { transaction } from "@/lib/db/client";
 import { enqueueAgain } from "@/lib/queue/changes/enqueue";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { StoredRetention } from "@/lib/runtime/installation/retention";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { BATCH } from "@/lib/services/retention/sweep";
@@ -97,7 +97,7 @@ it("waits for a replay that is committing, and then leaves its event alone", asy
   const { id: endpointId } = await stage.customer(200);
   const rows = await seedHistory(db, [{ at: daysAgo(31), endpointId, status: "failed" }]);
 
-  const { expiring } = await transaction(db, async (tx) => {
+  const { expiring } = await queueTransaction(stage.runtime, async (tx) => {
     const replay = { endpointId, payloadFormat: "raw", keepsFormat: true, replayOf: null, background: false };
     await enqueueAgain(
       tx,

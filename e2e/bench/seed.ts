@@ -1,4 +1,5 @@
 import { MOVE_ENDED_TO_HISTORY } from "@/lib/queue/move-to-history";
+import { insertEndpoints } from "../support/endpoint-copies";
 import type { Stage } from "./stage";
 
 // Large states are written with SQL, in the shapes that the product writes: sending them would take hours.
@@ -11,10 +12,10 @@ export async function seedEndpoints(stage: Stage, count: number, tenant: string,
   const model = await stage.subscribe({ tenant: "model" });
   await stage.sql.query(`
     WITH copies AS (
-      INSERT INTO endpoint SELECT (json_populate_record(e, json_build_object(
+      ${insertEndpoints(`SELECT (json_populate_record(e, json_build_object(
         'id', 'wh_' || lpad(n::text, 22, '0'), 'tenant', ${tenant}, 'event_types', ARRAY[${type}],
         'url', e.url || '/hooks/' || n, 'created_at', now() - interval '${DAYS + 1} days'))).*
-      FROM endpoint e, generate_series(0, ${count - 1}) n WHERE e.id = '${model}' RETURNING *
+      FROM endpoint e, generate_series(0, ${count - 1}) n WHERE e.id = '${model}'`)} RETURNING *
     ),
     tenants AS (INSERT INTO tenant SELECT DISTINCT environment, tenant, version FROM copies ON CONFLICT DO NOTHING),
     health AS (INSERT INTO endpoint_health (endpoint_id) SELECT id FROM copies),

@@ -14,7 +14,7 @@ export type Door = (input: Record<string, unknown>, environment: Environment) =>
 const KEYED_ROUTES = /^app\/(v1|api\/(dispatch|health|metrics))\//;
 const READ_ROUTE = "app/api/read/[name]/route.ts";
 
-const sources = ["app", "components", "lib"]
+const sources = ["app", "components", "lib/dashboard"]
   .flatMap((root) => readdirSync(join(PACKAGE_ROOT, root), { recursive: true }).map((file) => `${root}/${file}`))
   .filter((file) => /\.tsx?$/.test(file));
 

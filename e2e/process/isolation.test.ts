@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect } from "vitest";
 import { newId } from "@/lib/platform/ids";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
+import { insertEndpoints } from "../support/endpoint-copies";
 import { startInstance } from "../support/instance";
 import { startReceiver } from "../support/receiver";
 import { eventually, publishNumbered } from "../support/sending";
@@ -13,8 +14,8 @@ const CROWD = 1_000;
 
 const COPY_ENDPOINT = `
   WITH copies AS (
-    INSERT INTO endpoint
-    SELECT copy.* FROM endpoint model, json_array_elements($1) change, json_populate_record(model, change) copy
+    ${insertEndpoints(`
+      SELECT copy.* FROM endpoint model, json_array_elements($1) change, json_populate_record(model, change) copy`)}
     RETURNING id
   ),
   lanes AS (INSERT INTO lane (endpoint_id) SELECT id FROM copies)

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { withConnection } from "@/lib/db/connection";
 import type { ApiReply } from "../support/api";
 import { addEndpoint, changeEndpoint, publishOne } from "../support/calls";
+import { insertEndpoints } from "../support/endpoint-copies";
 import { type Server, startHookwell } from "../support/process";
 import { expectRefusal } from "../support/scene";
 
@@ -64,8 +65,8 @@ describe("the deliveries of one request", () => {
   async function addEndpoints(tenant: string, count: number, fields: object = {}): Promise<string> {
     const { id } = await addEndpoint(server.api, { tenant, url: server.url, ...fields });
     await sql(
-      `INSERT INTO endpoint SELECT copy.* FROM endpoint e, generate_series(2, $2) n,
-         jsonb_populate_record(e, jsonb_build_object('id', e.id || n)) copy WHERE e.id = $1`,
+      insertEndpoints(`SELECT copy.* FROM endpoint e, generate_series(2, $2) n,
+         jsonb_populate_record(e, jsonb_build_object('id', e.id || n)) copy WHERE e.id = $1`),
       [id, count],
     );
     return id;

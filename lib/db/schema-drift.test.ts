@@ -22,9 +22,10 @@ function cataloguePool(connectionString: string): Pool {
     const getTypeParser = (oid: number) => config.types?.getTypeParser(KNOWN_TYPE[oid] ?? oid, "text");
     const result = await plainQuery({ ...config, types: { getTypeParser } }, values);
     for (const field of result.fields) field.dataTypeID = KNOWN_TYPE[field.dataTypeID] ?? field.dataTypeID;
-    // PostgreSQL 18 lists each NOT NULL as a constraint, of a kind that crashes the engine. The columns say the same.
+    // Two kinds of constraint crash the engine: checks, which the schema cannot express, and the NOT NULLs that
+    // PostgreSQL 18 lists, which the columns also give.
     const kind = result.fields.findIndex(({ name }) => name === "constraint_type");
-    return { ...result, rows: result.rows.filter((row) => row[kind] !== "n") };
+    return { ...result, rows: result.rows.filter((row) => !["c", "n"].includes(row[kind])) };
   }
   return Object.assign(pool, { query });
 }

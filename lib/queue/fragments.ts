@@ -8,17 +8,17 @@ export const IS_PENDING = "q.claim IS DISTINCT FROM (SELECT lease FROM lane WHER
  * that is all of them, which covers a publish that was committing at the moment of the cutoff.
  */
 export const CUTOFF =
-  "CASE WHEN e.deleted_at IS NOT NULL OR e.disabled_reason = 'auto' THEN 9223372036854775807 ELSE e.cutoff_seq END";
+  "CASE WHEN e.state IN ('deleted', 'auto_disabled') THEN 9223372036854775807 ELSE e.cutoff_seq END";
 
 /** How a delivery under the cutoff of endpoint `e` ends. */
-export const CUTOFF_STATUS = "CASE WHEN e.deleted_at IS NULL THEN 'failed' ELSE 'canceled' END";
+export const CUTOFF_STATUS = "CASE WHEN e.state = 'deleted' THEN 'canceled' ELSE 'failed' END";
 
 /** When lane `l` next has work, or null for never. */
 export const NEXT_DUE = `(
   SELECT CASE
     WHEN head.seq IS NULL THEN NULL
     WHEN head.seq <= ${CUTOFF} THEN now()
-    WHEN e.status <> 'enabled' THEN NULL
+    WHEN e.state <> 'enabled' THEN NULL
     WHEN e.ordered THEN greatest(l.hold_until, head.due_at)
     ELSE greatest(l.hold_until, least(
       (SELECT min(due_at) FROM queued_delivery WHERE endpoint_id = e.id AND NOT background),

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { idSchema } from "./common";
 import { type Delivery, deliveryQuerySchema } from "./delivery";
 import type { RoutingEntry } from "./diagnosis";
+import type { EndpointState } from "./endpoint-state";
 import { eventInputSchema, eventQuerySchema } from "./event";
 import { RANGE_SECONDS, RANGES, type Range } from "./insights";
 
@@ -53,7 +54,7 @@ export interface RoutingRow extends RoutingEntry {
   /** The endpoint now. */
   status: "enabled" | "disabled" | "deleted";
   /** The endpoint when the event was published, if it existed. */
-  atTheTime: { eventTypes: string[]; filter: string | null; disabledReason: string | null } | null;
+  atTheTime: { eventTypes: string[]; filter: string | null; state: EndpointState } | null;
   /** The newest delivery of the event to it, which may be a replay or a resend. */
   latest: DeliveryRow | null;
 }

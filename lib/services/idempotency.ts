@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
-import { type Tx, transaction } from "@/lib/db/client";
 import { deriveKey } from "@/lib/platform/cipher";
+import type { QueueTx } from "@/lib/queue/transaction";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
 
@@ -45,15 +46,15 @@ function digest(secret: string, request: unknown): string {
 export async function idempotent<Result>(
   { runtime, actor }: Context,
   { key, tenant, request }: Repeatable,
-  work: (tx: Tx) => Promise<Result>,
+  work: (tx: QueueTx) => Promise<Result>,
 ): Promise<Result> {
   checkIdempotencyKey(key);
-  if (key === undefined) return transaction(runtime.db, work);
+  if (key === undefined) return queueTransaction(runtime, work);
 
   const identity = { key, tenant, environment: actor.environment };
   const where = { key_tenant_environment: identity };
   const requestDigest = digest(runtime.settings.secret, request);
-  return transaction(runtime.db, async (tx) => {
+  return queueTransaction(runtime, async (tx) => {
     // A simultaneous request with this key waits here until the first one commits or rolls back.
     const inserted = await tx.idempotencyKey.createMany({
       data: { ...identity, requestDigest, result: "" },

@@ -1,11 +1,11 @@
 import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { transaction } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
 import type { Claim } from "@/lib/queue/attempts/give-back";
 import type { Job } from "@/lib/queue/attempts/job";
 import { sweepCutOff } from "@/lib/queue/changes/cutoff";
 import type { WorkerKind } from "@/lib/queue/lanes/heartbeat";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Runtime } from "@/lib/runtime/context";
 import { Alarm } from "./alarm";
 import { attempt } from "./attempt";
@@ -165,7 +165,7 @@ export class Dispatcher implements LaneHost {
     this.sweeping = true;
     lane.needsSweep = false;
     lane.sweptAt = performance.now();
-    const step = transaction(this.runtime.db, (tx) => sweepCutOff(tx, lane.endpointId)).then((more) => {
+    const step = queueTransaction(this.runtime, (tx) => sweepCutOff(tx, lane.endpointId)).then((more) => {
       lane.needsSweep ||= more;
     });
     lane.trackWrite(

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import type { EndpointState } from "@/lib/schemas/endpoint-state";
 import { EventData } from "./event-data";
 import { matchesType, routeOutcome } from "./matching";
 
@@ -31,10 +32,10 @@ test.each([
 });
 
 test("an outcome is the first reason that applies", () => {
-  const outcome = (eventTypes: string[], filter: object | null, status: string) =>
-    routeOutcome({ eventTypes, filter: filter && JSON.stringify(filter), status }, "a", () => dataOf({ n: 1 }));
-  expect(outcome(["b"], { n: 2 }, "disabled")).toBe("not_subscribed");
-  expect(outcome(["a"], { n: 2 }, "disabled")).toBe("filtered_out");
-  expect(outcome(["a"], { n: 1 }, "disabled")).toBe("endpoint_disabled");
+  const outcome = (eventTypes: string[], filter: object | null, state: EndpointState) =>
+    routeOutcome({ eventTypes, filter: filter && JSON.stringify(filter), state }, "a", () => dataOf({ n: 1 }));
+  expect(outcome(["b"], { n: 2 }, "paused")).toBe("not_subscribed");
+  expect(outcome(["a"], { n: 2 }, "paused")).toBe("filtered_out");
+  expect(outcome(["a"], { n: 1 }, "paused")).toBe("endpoint_disabled");
   expect(outcome(["a"], null, "enabled")).toBe("matched");
 });

@@ -1,14 +1,19 @@
+import type { EndpointState } from "@/lib/schemas/endpoint-state";
 import type { EventData } from "./event-data";
 import { compileQuery, type Test } from "./filter/query";
 import { parseValue } from "./filter/values";
 
 export type RouteOutcome = "not_subscribed" | "filtered_out" | "endpoint_disabled" | "matched";
 
-/** An endpoint, or one of its revisions. */
+/** Which events an endpoint takes, now or in one of its revisions. */
 export interface Subscription {
   eventTypes: readonly string[];
   filter: string | null;
-  status: string;
+}
+
+/** All that decides whether an event gets a delivery to an endpoint. */
+export interface Routing extends Subscription {
+  state: EndpointState;
 }
 
 const SEPARATORS = ".:/";
@@ -37,8 +42,8 @@ export function compileFilter(filter: string | null): (data: EventData) => boole
 }
 
 /** The first reason why an event does not reach an endpoint, or `matched`. `data` is called only for a filter. */
-export function routeOutcome(subscription: Subscription, type: string, data: () => EventData): RouteOutcome {
+export function routeOutcome(subscription: Routing, type: string, data: () => EventData): RouteOutcome {
   if (!matchesType(subscription.eventTypes, type)) return "not_subscribed";
   if (subscription.filter !== null && !compileFilter(subscription.filter)(data())) return "filtered_out";
-  return subscription.status === "enabled" ? "matched" : "endpoint_disabled";
+  return subscription.state === "enabled" ? "matched" : "endpoint_disabled";
 }

@@ -1,12 +1,13 @@
-import { Prisma, type Tx } from "@/lib/db/client";
+import { Prisma } from "@/lib/db/client";
 import { CUTOFF, CUTOFF_STATUS, IS_PENDING } from "@/lib/queue/fragments";
-import { wakeLanes } from "@/lib/queue/lanes/wake";
+import type { QueueTx } from "@/lib/queue/transaction";
+import { wakeLanes } from "@/lib/queue/transaction";
 import { finishPending } from "./finish";
 
 const SWEEP_SIZE = 1_000;
 
 /** Ends some of the deliveries under an endpoint's cutoff. True if more may remain. */
-export async function sweepCutOff(tx: Tx, endpointId: string): Promise<boolean> {
+export async function sweepCutOff(tx: QueueTx, endpointId: string): Promise<boolean> {
   const ofEndpoint = (value: string): Prisma.Sql =>
     Prisma.sql`(SELECT ${Prisma.raw(value)} FROM endpoint e WHERE e.id = ${endpointId})`;
   // A limit that the planner cannot see makes it walk the index. Told the number, it may believe that the queue is
@@ -22,7 +23,7 @@ export async function sweepCutOff(tx: Tx, endpointId: string): Promise<boolean> 
  * Gives up all that is now queued for an endpoint that this transaction deleted or auto-disabled. The first deliveries
  * end here and the lane's holder ends the rest, so the call is quick however long the queue is.
  */
-export async function cutOff(tx: Tx, endpointId: string): Promise<void> {
+export async function cutOff(tx: QueueTx, endpointId: string): Promise<void> {
   await tx.$executeRaw`UPDATE endpoint SET cutoff_seq = nextval('queued_delivery_seq_seq') WHERE id = ${endpointId}`;
   await sweepCutOff(tx, endpointId);
   await wakeLanes(tx, [endpointId]);

@@ -1,6 +1,6 @@
-import type { Tx } from "@/lib/db/client";
 import { newId } from "@/lib/platform/ids";
-import { wakeLanes } from "@/lib/queue/lanes/wake";
+import type { QueueTx } from "@/lib/queue/transaction";
+import { wakeLanes } from "@/lib/queue/transaction";
 
 export interface Repeat {
   eventId: string;
@@ -18,7 +18,7 @@ export interface Repeat {
  * Queues stored events again, in the order given. Returns the new ids, with null where the payload
  * is gone. The share lock keeps retention and erasure off each event until the delivery that needs it is visible.
  */
-export async function enqueueAgain(tx: Tx, repeats: readonly Repeat[]): Promise<(string | null)[]> {
+export async function enqueueAgain(tx: QueueTx, repeats: readonly Repeat[]): Promise<(string | null)[]> {
   const ids = repeats.map(() => newId("del"));
   const rows = await tx.$queryRaw<{ id: string; endpoint_id: string }[]>`
     INSERT INTO queued_delivery (id, seq, event_id, endpoint_id, payload_format, keeps_format, replay_of, background,

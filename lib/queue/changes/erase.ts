@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Prisma, type Tx } from "@/lib/db/client";
 import { removePreviews, withoutPreviews } from "@/lib/queue/previews";
+import type { QueueTx } from "@/lib/queue/transaction";
 import { cancelForEvent } from "./finish";
 
 const RETRY_MS = 20;
@@ -21,7 +22,7 @@ async function tryToLock(tx: Tx, eventId: string): Promise<boolean> {
  * Follows the erasure of an event's payload: cancels what waits to send it, and removes every preview. A claimed
  * delivery keeps the mark, and so ends with no retry and no preview when its worker reports on it.
  */
-export async function eraseFromDeliveries(tx: Tx, eventId: string): Promise<void> {
+export async function eraseFromDeliveries(tx: QueueTx, eventId: string): Promise<void> {
   await tx.$executeRaw`SAVEPOINT locking`;
   while (!(await tryToLock(tx, eventId))) await sleep(RETRY_MS);
   await tx.$executeRaw`

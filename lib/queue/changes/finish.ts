@@ -1,6 +1,8 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { IS_PENDING } from "@/lib/queue/fragments";
 import { MOVE_ENDED_TO_HISTORY } from "@/lib/queue/move-to-history";
+import type { QueueTx } from "@/lib/queue/transaction";
+import { signalAfterCommit } from "@/lib/queue/transaction";
 
 /**
  * Ends the pending deliveries `q` that match `where`, with no further attempt, and returns how many.
@@ -14,29 +16,30 @@ export async function finishPending(tx: Tx, where: Prisma.Sql, status: Prisma.Sq
     woken AS (INSERT INTO wakeup (endpoint_id) SELECT DISTINCT endpoint_id FROM ended),
     ${Prisma.raw(MOVE_ENDED_TO_HISTORY)}
     SELECT count(*)::int FROM ended`;
+  if (count > 0) signalAfterCommit(tx);
   return count;
 }
 
-const CANCELED = Prisma.sql`'canceled'::text`;
+export const CANCELED = Prisma.sql`'canceled'::text`;
 
 /** Cancels those of the deliveries that are pending, and counts them. */
-export function cancelPending(tx: Tx, ids: string[]): Promise<number> {
+export function cancelPending(tx: QueueTx, ids: string[]): Promise<number> {
   return finishPending(tx, Prisma.sql`id = ANY (${ids}::text[])`, CANCELED);
 }
 
-export function cancelForEvent(tx: Tx, eventId: string): Promise<number> {
+export function cancelForEvent(tx: QueueTx, eventId: string): Promise<number> {
   return finishPending(tx, Prisma.sql`event_id = ${eventId}`, CANCELED);
 }
 
 /** Fails up to `limit` deliveries that have been due since before `cutoff`, on endpoints paused since before it. */
-export function failPausedTooLong(tx: Tx, cutoff: Date, limit: number): Promise<number> {
+export function failPausedTooLong(tx: QueueTx, cutoff: Date, limit: number): Promise<number> {
   const overdue = Prisma.sql`id = ANY (ARRAY(
     SELECT waiting.id FROM endpoint e
     CROSS JOIN LATERAL (
       SELECT id FROM queued_delivery
       WHERE endpoint_id = e.id AND background IN (false, true) AND due_at < ${cutoff} LIMIT ${limit}
     ) waiting
-    WHERE e.status = 'disabled' AND e.created_at < ${cutoff} AND NOT EXISTS (
+    WHERE e.state = 'paused' AND e.created_at < ${cutoff} AND NOT EXISTS (
       SELECT FROM endpoint_revision
       WHERE endpoint_id = e.id AND 'status' = ANY (changed) AND created_at >= ${cutoff})
     LIMIT ${limit}))`;

@@ -1,6 +1,7 @@
-import { Prisma, type Tx } from "@/lib/db/client";
+import { Prisma } from "@/lib/db/client";
 import { IS_PENDING } from "@/lib/queue/fragments";
-import { wakeLanes } from "@/lib/queue/lanes/wake";
+import type { QueueTx } from "@/lib/queue/transaction";
+import { wakeLanes } from "@/lib/queue/transaction";
 
 /**
  * Makes those of an endpoint's deliveries that are pending due now, and counts them. Each takes the endpoint's current
@@ -8,7 +9,7 @@ import { wakeLanes } from "@/lib/queue/lanes/wake";
  * `background` puts them behind new events.
  */
 export async function makeDue(
-  tx: Tx,
+  tx: QueueTx,
   endpointId: string,
   deliveryIds: readonly string[],
   background = false,

@@ -24,7 +24,7 @@ export interface InLine {
 }
 
 /** An endpoint's unfinished deliveries that are above its cutoff and ahead of a place, in the order they would go. */
-export function readLine(tx: Tx, endpoint: { id: string; cutoffSeq: bigint }, before: number): Promise<InLine[]> {
+export function readLine(tx: Tx, endpoint: { id: string; cutoffSeq: number }, before: number): Promise<InLine[]> {
   return tx.$queryRaw<InLine[]>`
     SELECT id, event_id AS "eventId", replayed FROM queued_delivery
     WHERE endpoint_id = ${endpoint.id} AND seq > ${endpoint.cutoffSeq} AND seq < ${before} ORDER BY seq`;

@@ -15,8 +15,8 @@ const READ_ROUTES = `
   SELECT
     (SELECT version FROM tenant WHERE environment = known.environment AND name = known.name) AS version,
     (SELECT json_agg(route) FROM (
-      SELECT id, status = 'enabled' AND deleted_at IS NULL AS enabled, event_types AS "eventTypes",
-        CASE WHEN status = 'enabled' AND deleted_at IS NULL THEN filter::text END AS filter,
+      SELECT id, state = 'enabled' AS enabled, event_types AS "eventTypes",
+        CASE WHEN state = 'enabled' THEN filter::text END AS filter,
         payload_format AS "payloadFormat"
       FROM endpoint WHERE environment = known.environment AND tenant = known.name AND version > known.version
     ) route) AS routes

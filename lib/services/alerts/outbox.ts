@@ -36,7 +36,7 @@ const RULES: Rule[] = [
   {
     type: "endpoint.failing",
     since: Prisma.sql`failing_since`,
-    when: Prisma.sql`failing_since <= now() - interval '5 minutes' AND alerted_incident IS NULL AND status = 'enabled'`,
+    when: Prisma.sql`failing_since <= now() - interval '5 minutes' AND alerted_incident IS NULL AND state = 'enabled'`,
     mark: Prisma.sql`alerted_incident = failing_since`,
   },
   {
@@ -58,7 +58,7 @@ export async function noteDueAlerts(db: Db): Promise<void> {
         SELECT concat_ws('/', ${type}::text, id, (extract(epoch FROM ${since}) * 1000)::bigint) AS key,
           ${type}::text AS type, id AS "endpointId", environment, tenant, last_cause AS cause
         FROM endpoint_health JOIN endpoint ON id = endpoint_id
-        WHERE ${since} IS NOT NULL AND ${when} AND deleted_at IS NULL AND tenant <> ${SYSTEM_TENANT}
+        WHERE ${since} IS NOT NULL AND ${when} AND state <> 'deleted' AND tenant <> ${SYSTEM_TENANT}
         ORDER BY ${since} LIMIT ${BATCH} FOR NO KEY UPDATE OF endpoint_health SKIP LOCKED
       ),
       marked AS (UPDATE endpoint_health SET ${mark} WHERE endpoint_id = ANY (ARRAY(SELECT "endpointId" FROM due)))

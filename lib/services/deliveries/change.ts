@@ -1,4 +1,5 @@
-import { Prisma, type Tx } from "@/lib/db/client";
+import { Prisma } from "@/lib/db/client";
+import type { QueueTx } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import type { Delivery, DeliveryStatus } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
@@ -20,7 +21,7 @@ interface Change {
 export async function changeDelivery(
   ctx: Context,
   { action, target, input, idempotencyKey }: Change,
-  work: (tx: Tx) => Promise<string>,
+  work: (tx: QueueTx) => Promise<string>,
 ): Promise<Delivery> {
   const { id: targetId, tenant } = target;
   const repeatable = { key: idempotencyKey, tenant, request: [action, targetId, input] };
@@ -31,7 +32,6 @@ export async function changeDelivery(
     // A result that is kept for repeats would outlive an erasure, so it holds no preview.
     return withPreviews(changed, []);
   });
-  ctx.runtime.wake.send();
   const [current] = row.attempts.length > 0 ? await readDeliveries(ctx.runtime.db, Prisma.sql`id = ${row.id}`) : [];
   // A repeat's result has been through JSON, which makes text of a date.
   return presentDelivery(ctx.actor, withPreviews({ ...row, dueAt: dueAt && new Date(dueAt) }, current?.attempts ?? []));

@@ -2,10 +2,11 @@ import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
+import { pinEndpoint } from "../endpoints/find";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery } from "./change";
 import { findDelivery } from "./rows";
-import { holdEndpoint, sendAgain } from "./send-again";
+import { sendAgain } from "./send-again";
 
 /** Queues a new delivery like a failed one, which itself does not change. */
 export async function replayDelivery(ctx: Context, id: string, idempotencyKey?: string): Promise<Delivery> {
@@ -19,11 +20,11 @@ export async function replayDelivery(ctx: Context, id: string, idempotencyKey?: 
       const cure = status === "pending" ? "To send it sooner, retry it." : "To send the event again, resend it.";
       throw notReplayable(`Only a failed delivery can be replayed, and this one's status is ${status}. ${cure}`);
     }
-    const destination = await holdEndpoint(tx, endpointId);
-    if (!destination || destination.state === "deleted") {
+    const endpoint = await pinEndpoint(tx, endpointId);
+    if (!endpoint || endpoint.state === "deleted") {
       throw notReplayable("This delivery's endpoint was deleted. Resend the event to another endpoint.");
     }
-    return sendAgain(tx, destination, { eventId, endpointId, payloadFormat, replayOf: id });
+    return sendAgain(tx, endpoint, { eventId, payloadFormat, replayOf: id });
   });
 }
 

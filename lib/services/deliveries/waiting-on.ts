@@ -1,18 +1,17 @@
-import type { Endpoint, Lane, Tx } from "@/lib/db/client";
+import type { Lane, Tx } from "@/lib/db/client";
+import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import type { WaitingOn } from "@/lib/schemas/delivery";
 
 const FRONT_ROWS = 2_000;
-
-type Limits = Pick<Endpoint, "id" | "status" | "ordered" | "maxConcurrency" | "rateLimitPerSecond">;
 
 /** The first thing that must change before a pending delivery can be sent. */
 export async function findWaitingOn(
   tx: Tx,
   delivery: { id: string; dueAt: Date },
-  endpoint: Limits,
+  endpoint: StoredEndpoint,
   lane: Lane | null,
 ): Promise<WaitingOn> {
-  if (endpoint.status !== "enabled") return { reason: "paused" };
+  if (endpoint.state !== "enabled") return { reason: "paused" };
   if (endpoint.ordered) {
     if (await tx.recovery.count({ where: { endpointId: endpoint.id, status: "running" } }))
       return { reason: "recovery" };

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Db } from "@/lib/db/client";
+import { type LiveEndpoint, readRevisions } from "@/lib/db/endpoint-row";
 import { changesBetween } from "@/lib/domain/diagnosis/changes";
 import { failureFindings } from "@/lib/domain/diagnosis/findings/failures";
 import { ranked } from "@/lib/domain/diagnosis/findings/finding";
@@ -9,8 +10,7 @@ import type { Context } from "@/lib/runtime/context";
 import type { StoredAttempt } from "@/lib/schemas/attempt";
 import { type Change, type Diagnosis, diagnosisQuerySchema } from "@/lib/schemas/diagnosis";
 import { authorize } from "../access";
-import { type EndpointRow, findEndpoint } from "../endpoints/find";
-import { storedSecrets } from "../endpoints/target";
+import { findEndpoint } from "../endpoints/find";
 import { validate } from "../validate";
 import { namedFor } from "./named-for";
 import { readSharedOutage } from "./shared-outage";
@@ -27,8 +27,7 @@ export async function diagnoseEndpoint(
   const asked = validate(diagnosisQuerySchema, query).since;
   const { db } = ctx.runtime;
   const endpoint = await findEndpoint(ctx, id);
-  const { failingSince = null, lastFailureAt = null, lastSuccessAt = null } = endpoint.health ?? {};
-  const success = (endpoint.health?.lastSuccess ?? null) as StoredAttempt | null;
+  const { failingSince, lastFailureAt, lastSuccessAt, lastSuccess: success } = endpoint.health;
 
   const now = new Date();
   const dayAgo = new Date(+now - DIAGNOSIS_WINDOW_MS);
@@ -42,7 +41,7 @@ export async function diagnoseEndpoint(
   const samples = await readSamples(db, totals);
 
   return {
-    health: healthOf({ status: endpoint.status, failingSince, lastFailureAt, lastSuccessAt }, +now),
+    health: healthOf({ state: endpoint.state, failingSince, lastFailureAt, lastSuccessAt }, +now),
     lastSuccessAt: lastSuccessAt?.toISOString() ?? null,
     findings: ranked([
       ...failureFindings({ url: endpoint.url, totals, samples, outage }),
@@ -54,12 +53,12 @@ export async function diagnoseEndpoint(
   };
 }
 
-async function readChanges(db: Db, endpoint: EndpointRow, success: StoredAttempt | null): Promise<Change[]> {
-  const failure = (endpoint.health?.firstFailure ?? null) as StoredAttempt | null;
-  if (!success || !failure || !endpoint.health?.failingSince) return [];
-  const revisions = await db.endpointRevision.findMany({
+async function readChanges(db: Db, endpoint: LiveEndpoint, success: StoredAttempt | null): Promise<Change[]> {
+  const failure = endpoint.health.firstFailure;
+  if (!success || !failure || !endpoint.health.failingSince) return [];
+  const revisions = await readRevisions(db, {
     where: { endpointId: endpoint.id, version: { gte: success.revision, lte: failure.revision } },
     orderBy: { version: "asc" },
   });
-  return changesBetween({ success, failure, revisions, secrets: storedSecrets(endpoint) });
+  return changesBetween({ success, failure, revisions, secrets: endpoint.secrets });
 }

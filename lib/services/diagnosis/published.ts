@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/db/client";
+import type { LiveEndpoint } from "@/lib/db/endpoint-row";
 import { COUNT_LIMIT } from "@/lib/domain/diagnosis/findings/finding";
 import { idFloor } from "@/lib/platform/ids";
-import type { EndpointRow } from "../endpoints/find";
 
 export interface PublishedType {
   groupId: number;
@@ -15,7 +15,7 @@ const MOST_TYPES = 2_000;
 // instead of the (group_id, id) index, which for a rare type reads the whole table.
 
 /** The types that the endpoint's tenant has events of, the most recently published first. */
-export function publishedTypes(db: Db, { environment, tenant }: EndpointRow): Promise<PublishedType[]> {
+export function publishedTypes(db: Db, { environment, tenant }: LiveEndpoint): Promise<PublishedType[]> {
   return db.$queryRaw`
     SELECT g.id AS "groupId", g.type, latest.id AS "latestEventId"
     FROM (SELECT id, type FROM event_group WHERE environment = ${environment} AND tenant = ${tenant} LIMIT ${MOST_TYPES}) g,

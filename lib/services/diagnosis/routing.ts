@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { EventData } from "@/lib/domain/routing/event-data";
-import { matchesType, routeOutcome, type Subscription } from "@/lib/domain/routing/matching";
+import { matchesType, type Routing, routeOutcome } from "@/lib/domain/routing/matching";
 import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type RoutingEntry, routingQuerySchema } from "@/lib/schemas/diagnosis";
@@ -14,7 +14,7 @@ const ABOVE_EVERY_ID = "~";
 interface Row {
   id: string;
   /** How the endpoint was set up when the event was published, or null if it came later. */
-  setup: Subscription | null;
+  setup: Routing | null;
 }
 
 /** Why each of the tenant's endpoints did or did not get an event, judged by how it was set up then. */
@@ -31,14 +31,14 @@ export async function explainRouting(
   const rows = await db.$queryRaw<Row[]>`
     SELECT e.id, to_json(r) AS setup
     FROM (
-      SELECT id, deleted_at FROM endpoint
+      SELECT id, state FROM endpoint
       WHERE environment = ${event.environment} AND tenant = ${event.tenant} AND id < ${cursor} ORDER BY id DESC
     ) e
     LEFT JOIN LATERAL (
-      SELECT event_types AS "eventTypes", filter::text, status FROM endpoint_revision
+      SELECT event_types AS "eventTypes", filter::text, state FROM endpoint_revision
       WHERE endpoint_id = e.id AND version <= ${event.tenantVersion} ORDER BY version DESC LIMIT 1
     ) r ON true
-    WHERE e.deleted_at IS NULL OR r.status <> 'deleted'
+    WHERE e.state <> 'deleted' OR r.state <> 'deleted'
     ORDER BY e.id DESC LIMIT ${limit + 1}`;
 
   const ids = rows.map(({ id }) => id);
@@ -48,13 +48,13 @@ export async function explainRouting(
   ]);
   const data = text === null ? null : new EventData(Buffer.from(text));
 
-  function outcomeOf(setup: Subscription | null, routed: boolean): RoutingEntry["outcome"] {
+  function outcomeOf(setup: Routing | null, routed: boolean): RoutingEntry["outcome"] {
     if (!setup) return "created_later";
     if (routed) return "matched";
     if (data || !setup.filter) return routeOutcome(setup, event.type, () => data as EventData);
     // The payload is gone, so the filter cannot be run again. Only it could have stopped an enabled subscriber.
     if (!matchesType(setup.eventTypes, event.type)) return "not_subscribed";
-    return setup.status === "enabled" ? "filtered_out" : "endpoint_disabled";
+    return setup.state === "enabled" ? "filtered_out" : "endpoint_disabled";
   }
 
   return toPage(rows, limit, ({ id, setup }) => {

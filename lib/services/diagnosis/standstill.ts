@@ -1,4 +1,5 @@
 import type { Db, EndpointRevision } from "@/lib/db/client";
+import type { LiveEndpoint } from "@/lib/db/endpoint-row";
 import { COUNT_LIMIT } from "@/lib/domain/diagnosis/findings/finding";
 import { silenceFinding } from "@/lib/domain/diagnosis/findings/silence";
 import { blockedByOrder, endpointDisabled } from "@/lib/domain/diagnosis/findings/stoppages";
@@ -8,7 +9,6 @@ import { idFloor, idTime } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import type { StoredAttempt } from "@/lib/schemas/attempt";
 import type { Finding } from "@/lib/schemas/diagnosis";
-import type { EndpointRow } from "../endpoints/find";
 import { readPayloadText } from "../events/find";
 import { firstDeliveries } from "./first-deliveries";
 import { namedFor } from "./named-for";
@@ -19,8 +19,13 @@ const CLOCK_MARGIN_MS = 5_000;
 const MOST_NOTES_READ = 1_000;
 
 /** Why nothing is being delivered to an endpoint, if that is so. */
-export async function standstill(ctx: Context, endpoint: EndpointRow, since: Date, now: Date): Promise<Finding | null> {
-  if (endpoint.status === "disabled") return disabled(ctx, endpoint, now);
+export async function standstill(
+  ctx: Context,
+  endpoint: LiveEndpoint,
+  since: Date,
+  now: Date,
+): Promise<Finding | null> {
+  if (endpoint.state !== "enabled") return disabled(ctx, endpoint, now);
   const { db } = ctx.runtime;
   const head = await db.queuedDelivery.findFirst({
     where: { endpointId: { gte: endpoint.id, lte: endpoint.id } },
@@ -44,14 +49,14 @@ function latestChange(db: Db, endpointId: string, fields: string[]): Promise<End
   });
 }
 
-async function disabled({ runtime: { db }, actor }: Context, endpoint: EndpointRow, now: Date): Promise<Finding> {
+async function disabled({ runtime: { db }, actor }: Context, endpoint: LiveEndpoint, now: Date): Promise<Finding> {
   const [change, types] = await Promise.all([latestChange(db, endpoint.id, ["status"]), publishedTypes(db, endpoint)]);
   const subscribed = types.filter(({ type }) => matchesType(endpoint.eventTypes, type));
   const facts = {
-    automatic: endpoint.disabledReason === "auto",
+    automatic: endpoint.state === "auto_disabled",
     by: namedFor(actor, change.actorLabel),
     at: change.createdAt,
-    consecutiveFailures: endpoint.health?.consecutiveFailures ?? 0,
+    consecutiveFailures: endpoint.health.consecutiveFailures,
     missed: await countEvents(db, subscribed, new Date(+change.createdAt - CLOCK_MARGIN_MS), change.version),
     hasFilter: endpoint.filter !== null,
   };
@@ -59,11 +64,11 @@ async function disabled({ runtime: { db }, actor }: Context, endpoint: EndpointR
 }
 
 /** Looks only as far back as the endpoint has been set up as it is now. */
-async function silent(db: Db, endpoint: EndpointRow, windowStart: Date): Promise<Finding | null> {
+async function silent(db: Db, endpoint: LiveEndpoint, windowStart: Date): Promise<Finding | null> {
   const { id, environment, health } = endpoint;
   const change = await latestChange(db, id, ["status", "eventTypes", "filter"]);
   const since = change.createdAt > windowStart ? change.createdAt : windowStart;
-  if ([health?.lastSuccessAt, health?.lastFailureAt].some((at) => at && at >= since)) return null;
+  if ([health.lastSuccessAt, health.lastFailureAt].some((at) => at && at >= since)) return null;
 
   const types = await publishedTypes(db, endpoint);
   const recent = types.filter(({ latestEventId }) => latestEventId >= idFloor("evt", since));

@@ -1,6 +1,7 @@
-import { Prisma, type Tx, transaction } from "@/lib/db/client";
+import { Prisma, type Tx } from "@/lib/db/client";
 import { databaseNow } from "@/lib/platform/clock";
 import { cutOff } from "@/lib/queue/changes/cutoff";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Runtime } from "@/lib/runtime/context";
 import { type Environment, systemActor } from "@/lib/schemas/actor";
 import { lockTenant } from "./find";
@@ -19,7 +20,7 @@ interface ToDisable {
 function findToDisable(tx: Tx, among: Prisma.Sql): Promise<ToDisable[]> {
   return tx.$queryRaw`
     SELECT e.id, e.environment, e.tenant FROM endpoint_health h JOIN endpoint e ON e.id = h.endpoint_id
-    WHERE ${among} AND h.failing_since IS NOT NULL AND e.status = 'enabled' AND e.deleted_at IS NULL AND (
+    WHERE ${among} AND h.failing_since IS NOT NULL AND e.state = 'enabled' AND (
       h.consecutive_failures >= e.auto_disable_after
       OR h.streak_to > now() - interval '1 hour' AND h.streak_from IS NOT NULL
         AND h.streak_to - greatest(h.streak_from, h.enabled_at) > interval '5 days'
@@ -34,12 +35,11 @@ function findToDisable(tx: Tx, among: Prisma.Sql): Promise<ToDisable[]> {
 export async function disableFailingEndpoints(runtime: Runtime, endpointIds?: string[]): Promise<void> {
   const among = endpointIds ? Prisma.sql`h.endpoint_id = ANY (${endpointIds}::text[])` : Prisma.sql`true`;
   for (const endpoint of await findToDisable(runtime.db, among)) {
-    await transaction(runtime.db, async (tx) => {
+    await queueTransaction(runtime, async (tx) => {
       await lockTenant(tx, endpoint);
       // Another worker, a success or an operator may have got there first.
       if ((await findToDisable(tx, Prisma.sql`e.id = ${endpoint.id}`)).length === 0) return;
-      const disabled = { status: "disabled", disabledReason: "auto" };
-      await reviseEndpoint(tx, systemActor(endpoint.environment), endpoint, disabled, ["status"]);
+      await reviseEndpoint(tx, systemActor(endpoint.environment), endpoint, { state: "auto_disabled" }, ["status"]);
       await tx.endpointHealth.update({
         where: { endpointId: endpoint.id },
         data: { disabledAlertDue: new Date(databaseNow()) },
@@ -47,6 +47,5 @@ export async function disableFailingEndpoints(runtime: Runtime, endpointIds?: st
       await cutOff(tx, endpoint.id);
     });
     runtime.log.warn({ endpointId: endpoint.id, tenant: endpoint.tenant }, "Disabled an endpoint that keeps failing");
-    runtime.wake.send();
   }
 }

@@ -1,9 +1,11 @@
+import { decodeEndpoint } from "@/lib/db/endpoint-row";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
 import { unmaskHeaders, unmaskUrl } from "@/lib/domain/secrets/masking";
 import { enteredByTenantAfter } from "@/lib/domain/secrets/tenant-values";
 import { idTime, newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import { type CreatedEndpoint, type CreateEndpointInput, createEndpointSchema } from "@/lib/schemas/endpoint";
+import { PUBLIC_STATUS, STATE_ASKED_BY } from "@/lib/schemas/endpoint-state";
 import { authorize, writableTenant } from "../access";
 import { idempotent } from "../idempotency";
 import { validate } from "../validate";
@@ -23,7 +25,7 @@ export async function createEndpoint(
   const { environment } = actor;
   authorize(ctx, "endpoints.edit");
   const given = validate(createEndpointSchema, input);
-  const { secret = generateSecret(), headers: givenHeaders, autoDisableAfter, ...settings } = given;
+  const { secret = generateSecret(), headers: givenHeaders, autoDisableAfter, status, ...settings } = given;
   const tenant = writableTenant(actor, given.tenant);
   const url = unmaskUrl(given.url);
   const headers = unmaskHeaders(givenHeaders);
@@ -35,7 +37,7 @@ export async function createEndpoint(
     const version = await raiseTenantVersion(tx, environment, tenant);
     await checkExternalIdIsFree(tx, { externalId: given.externalId, tenant, environment });
     const id = newId("wh");
-    const row = await tx.endpoint.create({
+    const created = await tx.endpoint.create({
       data: {
         ...settings,
         ...urlColumns(cipher, url),
@@ -51,7 +53,7 @@ export async function createEndpoint(
         autoDisableAfter:
           autoDisableAfter === undefined ? defaultAutoDisableAfter(given.retryPolicy) : autoDisableAfter,
         autoDisableChosen: autoDisableAfter !== undefined,
-        disabledReason: given.status === "disabled" ? "manual" : null,
+        ...PUBLIC_STATUS[STATE_ASKED_BY[status]],
         createdAt: idTime(id),
         updatedAt: idTime(id),
         health: { create: {} },
@@ -59,6 +61,7 @@ export async function createEndpoint(
       },
       include: { health: true },
     });
+    const row = decodeEndpoint(created);
     await checkFilterTotal(ctx, tx, row);
     await recordRevision(tx, actor, row, ["created"]);
     return { ...presentEndpoint(cipher, row), secret };

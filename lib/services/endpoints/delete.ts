@@ -1,6 +1,5 @@
-import { transaction } from "@/lib/db/client";
-import { databaseNow } from "@/lib/platform/clock";
 import { cutOff } from "@/lib/queue/changes/cutoff";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { authorize } from "../access";
 import { sealHeaders, urlColumns } from "./columns";
@@ -9,16 +8,13 @@ import { reviseEndpoint } from "./revise";
 
 /** The row stays for the history's sake, without its credentials, and frees its `externalId`. */
 export async function deleteEndpoint(ctx: Context, id: string): Promise<void> {
-  const { db, cipher, wake } = ctx.runtime;
+  const { cipher } = ctx.runtime;
   authorize(ctx, "endpoints.edit");
   const found = await findEndpoint(ctx, id);
-  await transaction(db, async (tx) => {
+  await queueTransaction(ctx.runtime, async (tx) => {
     const current = await lockEndpoint(ctx, tx, found);
     const wiped = { ...urlColumns(cipher, current.url), sealedHeaders: sealHeaders(cipher, {}), secrets: [] };
-    await reviseEndpoint(tx, ctx.actor, current, { ...wiped, externalId: null, deletedAt: new Date(databaseNow()) }, [
-      "deleted",
-    ]);
+    await reviseEndpoint(tx, ctx.actor, current, { ...wiped, externalId: null, state: "deleted" }, ["deleted"]);
     await cutOff(tx, id);
   });
-  wake.send();
 }

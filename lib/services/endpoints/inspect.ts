@@ -4,7 +4,6 @@ import type { Endpoint } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import { findEndpoint } from "./find";
 import { presentEndpoint } from "./present";
-import { storedSecrets } from "./target";
 
 /** When a secret signs, without the secret. */
 export interface SecretTerm {
@@ -29,7 +28,7 @@ export interface InspectedEndpoint extends Endpoint {
 export async function inspectEndpoint(ctx: Context, id: string): Promise<InspectedEndpoint> {
   authorize(ctx, "endpoints.read");
   const row = await findEndpoint(ctx, id);
-  const secretTerms = storedSecrets(row).map(({ createdAt, expiresAt }) => ({
+  const secretTerms = row.secrets.map(({ createdAt, expiresAt }) => ({
     createdAt: new Date(createdAt).toISOString(),
     expiresAt: expiresAt === null ? null : new Date(expiresAt).toISOString(),
     signs: expiresAt === null || expiresAt > databaseNow(),

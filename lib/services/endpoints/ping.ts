@@ -4,7 +4,6 @@ import { pingEvent } from "@/lib/domain/payload/ping-event";
 import { newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import type { PingResult } from "@/lib/schemas/diagnosis";
-import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";
 import { findEndpoint } from "./find";
 import { targetSpec } from "./target";
@@ -16,13 +15,13 @@ export async function pingEndpoint(ctx: Context, id: string): Promise<PingResult
   const endpoint = await findEndpoint(ctx, id);
   const event = pingEvent(newId("evt"), endpoint);
   const outcome = await sender.send(sender.prepare(targetSpec(cipher, endpoint)), {
-    ...formatPayload(endpoint.payloadFormat as PayloadFormat, event),
+    ...formatPayload(endpoint.payloadFormat, event),
     eventId: event.id,
     eventType: event.type,
     deliveryId: null,
     attempt: 1,
     replayed: false,
-    lastSuccessAt: endpoint.health?.lastSuccessAt?.getTime() ?? null,
+    lastSuccessAt: endpoint.health.lastSuccessAt?.getTime() ?? null,
   });
   const { statusCode, error, cause, durationMs, timings, preview } = outcome;
   return {

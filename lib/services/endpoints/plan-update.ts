@@ -1,24 +1,25 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Prisma } from "@/lib/db/client";
+import type { LiveEndpoint } from "@/lib/db/endpoint-row";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
 import { maskHeaders, maskUrl, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/domain/secrets/masking";
 import { enteredByTenantAfter, type LeftBehind, leftBehind } from "@/lib/domain/secrets/tenant-values";
 import { databaseNow } from "@/lib/platform/clock";
 import type { Context } from "@/lib/runtime/context";
 import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
+import { PUBLIC_STATUS, STATE_ASKED_BY } from "@/lib/schemas/endpoint-state";
 import { Refusal } from "@/lib/schemas/errors";
 import { validate } from "../validate";
-import type { Destination } from "./checks";
+import type { SavedUrl } from "./checks";
 import { filterColumn, sealHeaders, storedFilter, urlColumns } from "./columns";
-import type { EndpointRow } from "./find";
+import type { EndpointChange } from "./revise";
 import { openHeaders } from "./target";
 
 interface Plan {
   /** The API names of the fields that get another value. */
   changed: string[];
-  data: Prisma.EndpointUpdateInput;
+  data: EndpointChange;
   /** Set when the destination must be checked again. */
-  destination?: Destination;
+  destination?: SavedUrl;
   /** Comes after that check, so that nobody enters values again for a URL that is blocked anyway. */
   refusal?: Refusal;
 }
@@ -28,16 +29,6 @@ function differences(stored: Record<string, unknown>, given: UpdateEndpointInput
   return Object.fromEntries(
     Object.entries(given).filter(([name, value]) => value !== undefined && !isDeepStrictEqual(value, stored[name])),
   );
-}
-
-function statusColumns(status: UpdateEndpointInput["status"]): Prisma.EndpointUpdateInput {
-  if (status === undefined) return {};
-  if (status === "disabled") return { status, disabledReason: "manual" };
-  return {
-    status,
-    disabledReason: null,
-    health: { update: { consecutiveFailures: 0, enabledAt: new Date(databaseNow()) } },
-  };
 }
 
 function refusalOf({ url, headers: [header] }: LeftBehind): Refusal | undefined {
@@ -50,7 +41,7 @@ function refusalOf({ url, headers: [header] }: LeftBehind): Refusal | undefined 
 /** Works out what a request would change, without changing anything. */
 export function planUpdate(
   { runtime: { cipher }, actor }: Context,
-  row: EndpointRow,
+  row: LiveEndpoint,
   input: UpdateEndpointInput,
 ): Plan {
   const stored = { ...row, url: cipher.open(row.sealedUrl), headers: openHeaders(cipher, row) };
@@ -62,7 +53,10 @@ export function planUpdate(
   }
 
   // Filling in masks can push a URL or the headers past their limits.
-  const changes = validate(updateEndpointSchema, differences({ ...stored, filter: storedFilter(row) }, given));
+  const changes = validate(
+    updateEndpointSchema,
+    differences({ ...stored, ...PUBLIC_STATUS[row.state], filter: storedFilter(row) }, given),
+  );
   const { url, headers, filter, status, tenant, ...plain } = changes;
   if (tenant) throw new Refusal("invalid_request", "tenant cannot change. Create an endpoint in the other tenant.");
 
@@ -77,7 +71,8 @@ export function planUpdate(
     throw new Refusal("insufficient_scope", "allowHttp cannot be turned on by a tenant. Use an https:// URL.");
   }
 
-  const data: Prisma.EndpointUpdateInput = { ...plain, ...statusColumns(status) };
+  const data: EndpointChange = { ...plain, state: status && STATE_ASKED_BY[status] };
+  if (status === "enabled") data.health = { update: { consecutiveFailures: 0, enabledAt: new Date(databaseNow()) } };
   if (url) Object.assign(data, urlColumns(cipher, url), { urlSetByTenant: setByTenant });
   if (headers) data.sealedHeaders = sealHeaders(cipher, headers);
   if (filter !== undefined) data.filter = filterColumn(filter);

@@ -1,11 +1,13 @@
+import { isLive, type StoredEndpoint } from "@/lib/db/endpoint-row";
 import { maskHeaders } from "@/lib/domain/secrets/masking";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { Endpoint } from "@/lib/schemas/endpoint";
+import { PUBLIC_STATUS } from "@/lib/schemas/endpoint-state";
 import { storedFilter } from "./columns";
-import type { EndpointRow } from "./find";
 import { openHeaders } from "./target";
 
-export function presentEndpoint(cipher: Cipher, row: EndpointRow): Endpoint {
+export function presentEndpoint(cipher: Cipher, row: StoredEndpoint): Endpoint {
+  if (!isLive(row)) throw new Error(`Endpoint ${row.id} is deleted, and has no public form`);
   return {
     id: row.id,
     url: row.url,
@@ -16,17 +18,16 @@ export function presentEndpoint(cipher: Cipher, row: EndpointRow): Endpoint {
     eventTypes: row.eventTypes,
     filter: storedFilter(row),
     headers: maskHeaders(openHeaders(cipher, row)),
-    payloadFormat: row.payloadFormat as Endpoint["payloadFormat"],
-    retryPolicy: row.retryPolicy as Endpoint["retryPolicy"],
+    payloadFormat: row.payloadFormat,
+    retryPolicy: row.retryPolicy,
     autoDisableAfter: row.autoDisableAfter,
     timeoutSeconds: row.timeoutSeconds,
     maxConcurrency: row.maxConcurrency,
     rateLimitPerSecond: row.rateLimitPerSecond,
     ordered: row.ordered,
-    status: row.status as Endpoint["status"],
-    disabledReason: row.disabledReason as Endpoint["disabledReason"],
-    consecutiveFailures: row.health?.consecutiveFailures ?? 0,
-    failingSince: row.health?.failingSince?.toISOString() ?? null,
+    ...PUBLIC_STATUS[row.state],
+    consecutiveFailures: row.health.consecutiveFailures,
+    failingSince: row.health.failingSince?.toISOString() ?? null,
     createdAt: row.createdAt.toISOString(),
     updatedAt: row.updatedAt.toISOString(),
   };

@@ -1,9 +1,11 @@
-import type { Endpoint, Prisma, Tx } from "@/lib/db/client";
+import type { Prisma, Tx } from "@/lib/db/client";
+import { decodeEndpoint, type StateColumn, type StoredEndpoint, stateColumns } from "@/lib/db/endpoint-row";
 import { databaseNow } from "@/lib/platform/clock";
-import { wakeLanes } from "@/lib/queue/lanes/wake";
+import type { QueueTx } from "@/lib/queue/transaction";
+import { wakeLanes } from "@/lib/queue/transaction";
 import type { Actor } from "@/lib/schemas/actor";
+import { type EndpointState, PUBLIC_STATUS } from "@/lib/schemas/endpoint-state";
 import { recordAudit } from "../audit/record";
-import type { EndpointRow } from "./find";
 
 /** The row stays locked until the transaction ends, which puts a tenant's changes in one order. */
 export async function raiseTenantVersion(tx: Tx, environment: string, name: string): Promise<number> {
@@ -15,16 +17,16 @@ export async function raiseTenantVersion(tx: Tx, environment: string, name: stri
   return version;
 }
 
-function auditAction(endpoint: Endpoint, changed: string[]): string {
+function auditAction(endpoint: StoredEndpoint, changed: string[]): string {
   if (changed.includes("created")) return "endpoint.created";
   if (changed.includes("deleted")) return "endpoint.deleted";
   if (changed.includes("secret")) return "endpoint.secret_rotated";
-  return changed.includes("status") ? `endpoint.${endpoint.status}` : "endpoint.updated";
+  return changed.includes("status") ? `endpoint.${PUBLIC_STATUS[endpoint.state].status}` : "endpoint.updated";
 }
 
 /** Keeps how the endpoint is set up from its version on, and who made it so. */
-export async function recordRevision(tx: Tx, actor: Actor, endpoint: Endpoint, changed: string[]): Promise<void> {
-  const { id, version, tenant, url, eventTypes, disabledReason } = endpoint;
+export async function recordRevision(tx: Tx, actor: Actor, endpoint: StoredEndpoint, changed: string[]): Promise<void> {
+  const { id, version, tenant, url, eventTypes } = endpoint;
   await tx.endpointRevision.createMany({
     data: {
       endpointId: id,
@@ -34,8 +36,7 @@ export async function recordRevision(tx: Tx, actor: Actor, endpoint: Endpoint, c
       url,
       eventTypes,
       filter: endpoint.filter,
-      status: endpoint.deletedAt ? "deleted" : endpoint.status,
-      disabledReason,
+      ...PUBLIC_STATUS[endpoint.state],
       // Recovery compares it with the times of events. Prisma's default would be this machine's clock.
       createdAt: new Date(databaseNow()),
     },
@@ -44,21 +45,24 @@ export async function recordRevision(tx: Tx, actor: Actor, endpoint: Endpoint, c
   await recordAudit(tx, actor, { action, tenant, targetId: id, endpointId: id, details: { changed, url } });
 }
 
-/** The one way an endpoint's row changes. Call `runtime.wake.send()` after the commit. */
+export type EndpointChange = Omit<Prisma.EndpointUpdateInput, StateColumn | "state"> & { state?: EndpointState };
+
+/** The one way an endpoint's row changes. */
 export async function reviseEndpoint(
-  tx: Tx,
+  tx: QueueTx,
   actor: Actor,
-  { id, environment, tenant }: Pick<Endpoint, "id" | "environment" | "tenant">,
-  data: Prisma.EndpointUpdateInput,
+  { id, environment, tenant }: Pick<StoredEndpoint, "id" | "environment" | "tenant">,
+  { state, ...data }: EndpointChange,
   changed: string[],
-): Promise<EndpointRow> {
+): Promise<StoredEndpoint> {
   const version = await raiseTenantVersion(tx, environment, tenant);
-  const revised = await tx.endpoint.update({
+  const row = await tx.endpoint.update({
     where: { id },
-    data: { ...data, version, updatedAt: new Date(databaseNow()) },
+    data: { ...data, ...(state && stateColumns(state)), version, updatedAt: new Date(databaseNow()) },
     include: { health: true },
   });
-  if (data.status === "enabled") {
+  const revised = decodeEndpoint(row);
+  if (state === "enabled") {
     await tx.tenant.updateMany({ where: { environment, name: tenant }, data: { enabledVersion: version } });
   }
   await recordRevision(tx, actor, revised, changed);

@@ -13,7 +13,6 @@ import { validate } from "../validate";
 import { findEndpoint, lockEndpoint } from "./find";
 import { reviseEndpoint } from "./revise";
 import { generateSecret, secretsColumn } from "./secrets";
-import { storedSecrets } from "./target";
 
 /** Each one adds a signature to every request, and receivers limit the size of a header. */
 const MAX_OVERLAPPING = 20;
@@ -45,13 +44,11 @@ export async function rotateSecret(
   const { overlapSeconds } = validate(rotateSecretSchema, input);
   const found = await findEndpoint(ctx, id);
   const request = ["rotateSecret", id, overlapSeconds];
-  const rotated = await idempotent(ctx, { key: idempotencyKey, tenant: found.tenant, request }, async (tx) => {
+  return idempotent(ctx, { key: idempotencyKey, tenant: found.tenant, request }, async (tx) => {
     const current = await lockEndpoint(ctx, tx, found);
     const secret = generateSecret();
-    const secrets = secretsColumn(ctx.runtime.cipher, secret, stepDown(storedSecrets(current), overlapSeconds));
+    const secrets = secretsColumn(ctx.runtime.cipher, secret, stepDown(current.secrets, overlapSeconds));
     await reviseEndpoint(tx, ctx.actor, current, { secrets }, ["secret"]);
     return { secret };
   });
-  ctx.runtime.wake.send();
-  return rotated;
 }

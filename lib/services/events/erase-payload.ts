@@ -1,5 +1,5 @@
-import { transaction } from "@/lib/db/client";
 import { eraseFromDeliveries } from "@/lib/queue/changes/erase";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
@@ -10,7 +10,7 @@ import { findEvent } from "./find";
 export async function erasePayload(ctx: Context, id: string): Promise<void> {
   authorize(ctx, "admin");
   const { tenant } = await findEvent(ctx, id);
-  await transaction(ctx.runtime.db, async (tx) => {
+  await queueTransaction(ctx.runtime, async (tx) => {
     await holdOffRetention(tx);
     // This waits for any replay that holds the event, so the cancelling below sees that delivery too.
     const erased = await tx.event.updateMany({ where: { id, data: { not: null } }, data: { data: null } });
@@ -18,5 +18,4 @@ export async function erasePayload(ctx: Context, id: string): Promise<void> {
     await eraseFromDeliveries(tx, id);
     await recordAudit(tx, ctx.actor, { action: "event.payload_erased", tenant, targetId: id });
   });
-  ctx.runtime.wake.send();
 }

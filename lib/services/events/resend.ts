@@ -4,8 +4,8 @@ import { Refusal } from "@/lib/schemas/errors";
 import { type ResendInput, resendInputSchema } from "@/lib/schemas/event";
 import { authorize } from "../access";
 import { changeDelivery } from "../deliveries/change";
-import { holdEndpoint, sendAgain } from "../deliveries/send-again";
-import { findEndpoint } from "../endpoints/find";
+import { sendAgain } from "../deliveries/send-again";
+import { findEndpoint, pinEndpoint } from "../endpoints/find";
 import { checkIdempotencyKey } from "../idempotency";
 import { validate } from "../validate";
 import { findEvent } from "./find";
@@ -19,16 +19,15 @@ export async function resendEvent(
 ): Promise<Delivery> {
   authorize(ctx, "deliveries.send");
   checkIdempotencyKey(idempotencyKey);
-  const { webhookId } = validate(resendInputSchema, input);
+  const { webhookId: endpointId } = validate(resendInputSchema, input);
   const event = await findEvent(ctx, id);
 
   return changeDelivery(ctx, { action: "event.resent", target: event, input, idempotencyKey }, async (tx) => {
-    const destination = await holdEndpoint(tx, webhookId);
-    const { tenant } = await findEndpoint(ctx, webhookId, tx);
-    if (!destination || tenant !== event.tenant) {
+    await pinEndpoint(tx, endpointId);
+    const endpoint = await findEndpoint(ctx, endpointId, tx);
+    if (endpoint.tenant !== event.tenant) {
       throw new Refusal("webhook_not_found", `webhookId must be an endpoint of the event's tenant, ${event.tenant}.`);
     }
-    const { payloadFormat } = destination;
-    return sendAgain(tx, destination, { eventId: id, endpointId: webhookId, payloadFormat, replayOf: null });
+    return sendAgain(tx, endpoint, { eventId: id, payloadFormat: endpoint.payloadFormat, replayOf: null });
   });
 }

@@ -28,7 +28,7 @@ export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
   const [backlog] = await db.$queryRaw<[Backlog]>`
     WITH candidate AS MATERIALIZED (SELECT id FROM (${candidates(actor)}) found LIMIT ${MAX_ENDPOINTS}),
     busy AS MATERIALIZED (
-      SELECT id, status, ordered, lease, hold_until, worker_id
+      SELECT id, state, ordered, lease, hold_until, worker_id
       FROM candidate JOIN endpoint USING (id) JOIN lane ON endpoint_id = id
       WHERE ${visibleSql(actor)}
     ),
@@ -52,7 +52,7 @@ export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
         -- Behind the head of an ordered queue, waiting is what was asked for.
         (SELECT due_at FROM queued_delivery WHERE ordered AND endpoint_id = busy.id ORDER BY seq LIMIT 1)
       ) first
-      WHERE status = 'enabled' AND NOT (attended AND EXISTS (
+      WHERE state = 'enabled' AND NOT (attended AND EXISTS (
         -- More workers would not help: a failing endpoint is slowed on purpose.
         SELECT FROM endpoint_health WHERE endpoint_id = busy.id AND failing_since IS NOT NULL))
     )

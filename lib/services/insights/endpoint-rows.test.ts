@@ -3,6 +3,7 @@ import { addEndpoint, portalOf, SUPPORT } from "@/e2e/support/history";
 import { instanceForTest } from "@/e2e/support/sending";
 import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS, healthOf } from "@/lib/domain/diagnosis/health";
 import { healthSchema } from "@/lib/schemas/diagnosis";
+import { STATE_ASKED_BY } from "@/lib/schemas/endpoint-state";
 import { listEndpointRows } from "./endpoint-rows";
 
 const MARGIN_MS = 300_000;
@@ -11,14 +12,14 @@ test("health in the list, its filter and its counts agree with the rule, on both
   const hookwell = await instanceForTest();
   const around = (limit: number) => [null, ...[MARGIN_MS, -MARGIN_MS].map((ms) => new Date(Date.now() - limit + ms))];
   const expected = new Map<string, string>();
-  for (const status of ["enabled", "disabled"]) {
+  for (const status of ["enabled", "disabled"] as const) {
     for (const failingSince of [null, new Date()]) {
       for (const lastFailureAt of around(DEGRADED_FOR_MS)) {
         for (const lastSuccessAt of around(DIAGNOSIS_WINDOW_MS)) {
           const { id } = await addEndpoint(hookwell, { url: "https://shop.test/in", status });
           const data = { failingSince, lastFailureAt, lastSuccessAt };
           await hookwell.runtime.db.endpointHealth.update({ where: { endpointId: id }, data });
-          expected.set(id, healthOf({ status, ...data }));
+          expected.set(id, healthOf({ state: STATE_ASKED_BY[status], ...data }));
         }
       }
     }

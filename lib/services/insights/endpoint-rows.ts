@@ -4,6 +4,7 @@ import { type BucketSum, toSeries, windowOfRange } from "@/lib/domain/time-windo
 import type { Context } from "@/lib/runtime/context";
 import { toPage } from "@/lib/schemas/common";
 import { type Health, healthSchema } from "@/lib/schemas/diagnosis";
+import { type LiveState, PUBLIC_STATUS } from "@/lib/schemas/endpoint-state";
 import { type EndpointRow, type EndpointRows, endpointRowsQuerySchema, type Range } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
 import { validate } from "@/lib/services/validate";
@@ -12,7 +13,8 @@ import { bucketColumns, naturalRange, totalsIn } from "./totals";
 
 const SPARKLINE_BUCKETS = 24;
 
-interface Found extends Omit<EndpointRow, "failingSince" | "lastSuccessAt" | "activity"> {
+interface Found extends Omit<EndpointRow, "failingSince" | "lastSuccessAt" | "activity" | "status" | "disabledReason"> {
+  state: LiveState;
   failingSince: Date | null;
   lastSuccessAt: Date | null;
 }
@@ -20,16 +22,17 @@ interface Found extends Omit<EndpointRow, "failingSince" | "lastSuccessAt" | "ac
 /** `selection` is the rest of the statement: `visibleEndpoints`, further conditions, an order and a limit. */
 export async function readEndpointRows(db: Db, selection: Prisma.Sql, range: Range): Promise<EndpointRow[]> {
   const found = await db.$queryRaw<Found[]>`
-    SELECT id, url, description, tenant, external_id AS "externalId", event_types AS "eventTypes", status,
-      disabled_reason AS "disabledReason", health, last_cause AS "lastCause",
+    SELECT id, url, description, tenant, external_id AS "externalId", event_types AS "eventTypes", state,
+      health, last_cause AS "lastCause",
       failing_since AS "failingSince", last_success_at AS "lastSuccessAt"
     ${selection}`;
   const window = windowOfRange(range, Date.now(), SPARKLINE_BUCKETS);
   const scopes = Prisma.sql`SELECT unnest(${found.map((row) => row.id)}::text[]) COLLATE "C" AS scope, 1 AS sign`;
   const sums = await db.$queryRaw<(BucketSum & { scope: string })[]>`
     SELECT scope, ${bucketColumns(window)} ${totalsIn(scopes, window)} GROUP BY scope, at`;
-  return found.map((row) => ({
+  return found.map(({ state, ...row }) => ({
     ...row,
+    ...PUBLIC_STATUS[state],
     failingSince: row.failingSince?.toISOString() ?? null,
     lastSuccessAt: row.lastSuccessAt?.toISOString() ?? null,
     activity: toSeries(

@@ -8,7 +8,7 @@ import { timestampSql } from "./totals";
 /** `healthOf` in SQL, so that endpoints can be filtered and counted by it. A test holds the two together. */
 function healthSql(now: number): Prisma.Sql {
   return Prisma.sql`CASE
-    WHEN status <> 'enabled' THEN 'disabled'
+    WHEN state <> 'enabled' THEN 'disabled'
     WHEN failing_since IS NOT NULL THEN 'failing'
     WHEN last_failure_at > ${timestampSql(now - DEGRADED_FOR_MS)} THEN 'degraded'
     WHEN last_success_at > ${timestampSql(now - DIAGNOSIS_WINDOW_MS)} THEN 'healthy'
@@ -19,7 +19,7 @@ function healthSql(now: number): Prisma.Sql {
 export function visibleEndpoints(actor: Actor): Prisma.Sql {
   return Prisma.sql`
     FROM endpoint JOIN endpoint_health ON endpoint_id = id, LATERAL (SELECT ${healthSql(Date.now())} AS health) judged
-    WHERE ${visibleSql(actor)} AND deleted_at IS NULL`;
+    WHERE ${visibleSql(actor)} AND state <> 'deleted'`;
 }
 
 /** Unlike `health`, this names one table, so PostgreSQL passes over the idle majority before it joins. */
@@ -35,6 +35,6 @@ export function mentions(text: string): Prisma.Sql {
 }
 
 export const WORST_FIRST = Prisma.sql`
-  disabled_reason IS NOT DISTINCT FROM 'auto' DESC,
+  state = 'auto_disabled' DESC,
   array_position(ARRAY['failing', 'degraded', 'disabled', 'healthy', 'idle'], health),
   failing_since, last_failure_at DESC NULLS LAST, id DESC`;

@@ -25,7 +25,7 @@ export async function getOverview(ctx: Context, input: z.input<typeof overviewQu
   const range = validate(overviewQuerySchema, input).range ?? (await naturalRange(db, actor.environment));
   const window = windowOfRange(range, Date.now(), CHART_BUCKETS);
   const troubled = Prisma.sql`${visibleEndpoints(actor)}
-    AND ${failedLately()} AND disabled_reason IS DISTINCT FROM 'manual'
+    AND ${failedLately()} AND state <> 'paused'
     ORDER BY ${WORST_FIRST} LIMIT ${ATTENTION_ROWS}`;
 
   const [sums, failures, backlog, endpointCounts, attention, installation] = await Promise.all([

@@ -14,7 +14,7 @@ export async function readSpread(db: Db, actor: Actor): Promise<Spread> {
       SELECT health, last_cause, failing_since,
         CASE tenant WHEN ${DEFAULT_TENANT} THEN split_part(split_part(url, '/', 3), '@', -1) COLLATE "C" ELSE tenant END
           AS customer
-      ${visibleEndpoints(actor)} AND disabled_reason IS DISTINCT FROM 'manual'
+      ${visibleEndpoints(actor)} AND state <> 'paused'
         AND (last_failure_at > ${since} OR last_success_at > ${since})
     ),
     failing AS (

@@ -17,7 +17,6 @@ export async function readGauges(db: Db, environment: Environment): Promise<Read
     _max: { durationMaxMs: true },
     where: { scope: environment, spanSeconds: 60, startsAt: { gte: new Date(Date.now() - RECENT_MS) } },
   });
-  const live = { environment, deletedAt: null };
   return [
     {
       name: "hookwell_slowest_recent_attempt_seconds",
@@ -39,13 +38,13 @@ export async function readGauges(db: Db, environment: Environment): Promise<Read
       name: "hookwell_failing_endpoints",
       help: "Enabled endpoints with no success since an attempt failed.",
       value: await db.endpointHealth.count({
-        where: { failingSince: { not: null }, endpoint: { ...live, status: "enabled" } },
+        where: { failingSince: { not: null }, endpoint: { environment, state: "enabled" } },
       }),
     },
     {
       name: "hookwell_auto_disabled_endpoints",
       help: "Endpoints that Hookwell disabled and nobody has enabled again.",
-      value: await db.endpoint.count({ where: { ...live, status: "disabled", disabledReason: "auto" } }),
+      value: await db.endpoint.count({ where: { environment, state: "auto_disabled" } }),
     },
     {
       name: "hookwell_workers",

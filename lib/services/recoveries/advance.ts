@@ -1,9 +1,11 @@
-import { type Endpoint, Prisma, type Recovery, type Tx, transaction } from "@/lib/db/client";
+import { Prisma, type Recovery } from "@/lib/db/client";
+import { readEndpoint, type StoredEndpoint } from "@/lib/db/endpoint-row";
 import { enqueueAgain } from "@/lib/queue/changes/enqueue";
 import { makeDue } from "@/lib/queue/changes/make-due";
 import { moveToPlaces } from "@/lib/queue/changes/reorder";
+import { type QueueTx, queueTransaction } from "@/lib/queue/transaction";
 import type { Runtime } from "@/lib/runtime/context";
-import { holdEndpoint } from "../deliveries/send-again";
+import { pinEndpoint } from "../endpoints/find";
 import { endRecovery } from "./end";
 import { addLateEvents } from "./late";
 import { stillOwed } from "./owed";
@@ -16,10 +18,11 @@ import { findWaiting } from "./waiting";
  * one. The recovery that has done least goes first, so a small one never waits for a big one. A recovery waits for the
  * deliveries under its endpoint's cutoff to end, as it is to follow them with new ones.
  */
-export async function advanceRecoveries({ db, wake }: Runtime): Promise<boolean> {
+export async function advanceRecoveries(runtime: Runtime): Promise<boolean> {
+  const { db } = runtime;
   if (!(await db.recovery.findFirst({ where: { status: "running" }, select: { id: true } }))) return false;
 
-  const advanced = await transaction(db, async (tx) => {
+  const advanced = await queueTransaction(runtime, async (tx) => {
     const [next] = await tx.$queryRaw<{ id: string }[]>`
       SELECT r.id FROM recovery r JOIN endpoint e ON e.id = r.endpoint_id
       WHERE r.status = 'running' AND (e.disabled_reason = 'auto' OR e.deleted_at IS NOT NULL OR e.status = 'enabled'
@@ -30,15 +33,14 @@ export async function advanceRecoveries({ db, wake }: Runtime): Promise<boolean>
     await (recovery.lateSearch ? addLateEvents(tx, recovery) : takeStep(tx, recovery));
     return true;
   });
-  if (advanced) wake.send();
   return advanced;
 }
 
-async function takeStep(tx: Tx, recovery: Recovery): Promise<void> {
+async function takeStep(tx: QueueTx, recovery: Recovery): Promise<void> {
   const { id, endpointId } = recovery;
-  const destination = await holdEndpoint(tx, endpointId);
+  const destination = await pinEndpoint(tx, endpointId);
   if (destination?.state === "paused") return;
-  const endpoint = await tx.endpoint.findUniqueOrThrow({ where: { id: endpointId } });
+  const endpoint = await readEndpoint(tx, endpointId);
   const [stored, next] = await tx.recoveryStep.findMany({
     where: { recoveryId: id },
     orderBy: { position: "asc" },
@@ -60,7 +62,7 @@ async function takeStep(tx: Tx, recovery: Recovery): Promise<void> {
 }
 
 /** Checks each event again: since the survey it may have been replayed, canceled or unsubscribed from. */
-async function queueEvents(tx: Tx, endpoint: Endpoint, { eventIds, places }: Step): Promise<number> {
+async function queueEvents(tx: QueueTx, endpoint: StoredEndpoint, { eventIds, places }: Step): Promise<number> {
   if (eventIds.length === 0) return 0;
   const { id: endpointId, payloadFormat } = endpoint;
   const owed = await subscribed(tx, endpoint, await stillOwed(tx, endpoint, eventIds));
@@ -79,7 +81,7 @@ async function queueEvents(tx: Tx, endpoint: Endpoint, { eventIds, places }: Ste
   return created.filter(Boolean).length;
 }
 
-async function bringForward(tx: Tx, endpoint: Endpoint, { deliveryIds }: Step): Promise<number> {
+async function bringForward(tx: QueueTx, endpoint: StoredEndpoint, { deliveryIds }: Step): Promise<number> {
   if (deliveryIds.length === 0) return 0;
   const waiting = await findWaiting(tx, Prisma.sql`id = ANY (${deliveryIds}::text[])`);
   const ids = (await subscribed(tx, endpoint, waiting)).map(({ deliveryId }) => deliveryId);

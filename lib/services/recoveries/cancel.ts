@@ -1,4 +1,4 @@
-import { transaction } from "@/lib/db/client";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import type { Recovery } from "@/lib/schemas/recovery";
 import { authorize } from "../access";
@@ -10,7 +10,7 @@ import { findRecovery, presentRecovery } from "./find";
 export async function cancelRecovery(ctx: Context, id: string): Promise<Recovery> {
   authorize(ctx, "deliveries.send");
   const { endpointId, endpoint } = await findRecovery(ctx, id);
-  const recovery = await transaction(ctx.runtime.db, async (tx) => {
+  const recovery = await queueTransaction(ctx.runtime, async (tx) => {
     if (await endRecovery(tx, { id, endpointId }, "canceled")) {
       await recordAudit(tx, ctx.actor, {
         action: "recovery.canceled",
@@ -21,6 +21,5 @@ export async function cancelRecovery(ctx: Context, id: string): Promise<Recovery
     }
     return presentRecovery(await findRecovery(ctx, id, tx));
   });
-  ctx.runtime.wake.send();
   return recovery;
 }

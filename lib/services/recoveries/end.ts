@@ -1,9 +1,9 @@
-import type { Recovery, Tx } from "@/lib/db/client";
-import { wakeLanes } from "@/lib/queue/lanes/wake";
+import type { Recovery } from "@/lib/db/client";
+import { type QueueTx, wakeLanes } from "@/lib/queue/transaction";
 
-/** False if the recovery had already ended. Call `runtime.wake.send()` after the commit. */
+/** False if the recovery had already ended. */
 export async function endRecovery(
-  tx: Tx,
+  tx: QueueTx,
   { id, endpointId }: Pick<Recovery, "id" | "endpointId">,
   status: "done" | "canceled",
 ): Promise<boolean> {

@@ -1,6 +1,8 @@
 // A survey cannot see what is published while it runs. Until the endpoint is enabled such events get no delivery, and
 // neither does one that was routed before the enabling and commits after it. A worker looks for them before any step.
+
 import { Prisma, type Recovery, type Tx } from "@/lib/db/client";
+import { readEndpoint } from "@/lib/db/endpoint-row";
 import { awaitPublishes } from "@/lib/queue/intake/open-publishes";
 import { countsOf } from "./find";
 import { CLOCK_SLACK_MS } from "./period";
@@ -22,7 +24,7 @@ export async function addLateEvents(tx: Tx, recovery: Recovery): Promise<void> {
   const { version, bounded, nextPlace } = recovery.lateSearch as LateSearch;
   await awaitPublishes(tx);
 
-  const endpoint = await tx.endpoint.findUniqueOrThrow({ where: { id: endpointId } });
+  const endpoint = await readEndpoint(tx, endpointId);
   const revision = await tx.endpointRevision.findFirstOrThrow({ where: { endpointId, version } });
   const planned = await tx.recoveryStep.findMany({ where: { recoveryId: id }, select: { eventIds: true } });
   const scope = {

@@ -1,4 +1,5 @@
-import type { Endpoint, Tx } from "@/lib/db/client";
+import type { Tx } from "@/lib/db/client";
+import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import type { StoredEvent } from "./subscription";
 
 export interface Owed extends StoredEvent {
@@ -11,7 +12,11 @@ export interface Owed extends StoredEvent {
  * first. A cancel stands until a newer delivery has failed after it. A delivery under the cutoff is as good as failed.
  * `OFFSET 0` keeps the planner on the event's few deliveries and off the endpoint's whole backlog.
  */
-export function stillOwed(tx: Tx, endpoint: Pick<Endpoint, "id" | "cutoffSeq">, eventIds: string[]): Promise<Owed[]> {
+export function stillOwed(
+  tx: Tx,
+  endpoint: Pick<StoredEndpoint, "id" | "cutoffSeq">,
+  eventIds: string[],
+): Promise<Owed[]> {
   return tx.$queryRaw<Owed[]>`
     SELECT event.id AS "eventId", type, octet_length(data) AS size, failed AS "replayOf"
     FROM event, LATERAL (

@@ -1,15 +1,16 @@
-import { Prisma, type Tx } from "@/lib/db/client";
+import { Prisma } from "@/lib/db/client";
+import type { LiveEndpoint } from "@/lib/db/endpoint-row";
 import { newId } from "@/lib/platform/ids";
 import { makeDue } from "@/lib/queue/changes/make-due";
 import { readLine, reservePlaces } from "@/lib/queue/changes/reorder";
 import { awaitPublishes } from "@/lib/queue/intake/open-publishes";
+import type { QueueTx } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
 import { type Recovery, type RecoveryInput, type RecoveryPreview, recoveryInputSchema } from "@/lib/schemas/recovery";
 import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
-import { endpointDisabled } from "../deliveries/send-again";
-import { type EndpointRow, findEndpoint, lockEndpoint } from "../endpoints/find";
+import { findEndpoint, lockEndpoint } from "../endpoints/find";
 import { applyUpdate } from "../endpoints/update";
 import { checkIdempotencyKey, idempotent } from "../idempotency";
 import { validate } from "../validate";
@@ -28,7 +29,7 @@ export async function startRecovery(
   input: RecoveryInput,
   idempotencyKey?: string,
 ): Promise<RecoveryPreview | Recovery> {
-  const { db, wake } = ctx.runtime;
+  const { db } = ctx.runtime;
   authorize(ctx, "deliveries.send");
   checkIdempotencyKey(idempotencyKey);
   const { dryRun, enable, until = null, ...rest } = validate(recoveryInputSchema, input);
@@ -40,17 +41,16 @@ export async function startRecovery(
 
   const firstPlace = endpoint.ordered ? await reservePlaces(db) : null;
   // The survey must see each publish that is ahead of those places, or that was routed before a recent enabling.
-  if (endpoint.status === "enabled") await awaitPublishes(db);
+  if (endpoint.state === "enabled") await awaitPublishes(db);
   const recovery = await idempotent(ctx, repeatable, (tx) => begin(ctx, tx, endpoint, { scope, enable, firstPlace }));
-  wake.send();
   return recovery;
 }
 
 /** The survey takes no lock. The endpoint is checked before it, to refuse quickly, and again under the tenant's lock. */
 async function begin(
   ctx: Context,
-  tx: Tx,
-  surveyed: EndpointRow,
+  tx: QueueTx,
+  surveyed: LiveEndpoint,
   { scope, enable, firstPlace }: { scope: Scope; enable: boolean; firstPlace: number | null },
 ): Promise<Recovery> {
   const { id: endpointId, tenant } = surveyed;
@@ -61,9 +61,10 @@ async function begin(
 
   const locked = await lockEndpoint(ctx, tx, surveyed);
   // An automatic disable has failed deliveries that the survey took to be waiting.
-  if (locked.cutoffSeq !== surveyed.cutoffSeq) throw endpointDisabled();
+  if (locked.cutoffSeq !== surveyed.cutoffSeq)
+    throw new Refusal("webhook_endpoint_disabled", "The endpoint is disabled. Enable it first.");
   await checkCanBegin(tx, locked, enable);
-  const queued = locked.status === "enabled" ? 0 : await bringForwardOutdated(tx, locked, steps);
+  const queued = locked.state === "enabled" ? 0 : await bringForwardOutdated(tx, locked, steps);
   const { version } = await applyUpdate(ctx, tx, locked, { status: "enabled" });
   const lateSearch: LateSearch | undefined =
     version === surveyed.version ? undefined : { version, bounded: scope.until !== null, nextPlace };
@@ -98,7 +99,7 @@ async function begin(
  * Enabling lets due deliveries go before any step reaches them. So those in another format are taken out of the steps
  * and brought forward at once. Returns how many.
  */
-async function bringForwardOutdated(tx: Tx, { id, payloadFormat }: EndpointRow, steps: Step[]): Promise<number> {
+async function bringForwardOutdated(tx: QueueTx, { id, payloadFormat }: LiveEndpoint, steps: Step[]): Promise<number> {
   const planned = steps.flatMap((step) => step.deliveryIds);
   const found = await findWaiting(tx, Prisma.sql`id = ANY (${planned}::text[]) AND payload_format <> ${payloadFormat}`);
   const outdated = new Set(found.map(({ deliveryId }) => deliveryId));
@@ -106,8 +107,8 @@ async function bringForwardOutdated(tx: Tx, { id, payloadFormat }: EndpointRow, 
   return makeDue(tx, id, [...outdated], true);
 }
 
-async function checkCanBegin(tx: Tx, { id, status }: EndpointRow, enable: boolean): Promise<void> {
-  if (status !== "enabled" && !enable) {
+async function checkCanBegin(tx: QueueTx, { id, state }: LiveEndpoint, enable: boolean): Promise<void> {
+  if (state !== "enabled" && !enable) {
     throw new Refusal("webhook_endpoint_disabled", "The endpoint is disabled. Recover with enable: true to enable it.");
   }
   const running = await tx.recovery.findFirst({ where: { endpointId: id, status: "running" }, select: { id: true } });

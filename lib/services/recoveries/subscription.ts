@@ -1,4 +1,5 @@
-import type { Endpoint, Tx } from "@/lib/db/client";
+import type { Tx } from "@/lib/db/client";
+import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import { EventData } from "@/lib/domain/routing/event-data";
 import { compileFilter, matchesType } from "@/lib/domain/routing/matching";
 
@@ -6,7 +7,7 @@ const PAYLOAD_BATCH_BYTES = 8 * 1024 * 1024;
 const PAYLOAD_BATCH_EVENTS = 5_000;
 
 /** Of an endpoint, or of one of its revisions. */
-export type Subscription = Pick<Endpoint, "eventTypes" | "filter">;
+export type Subscription = Pick<StoredEndpoint, "eventTypes" | "filter">;
 
 export interface StoredEvent {
   eventId: string;

@@ -1,4 +1,5 @@
-import { type Endpoint, Prisma, type Tx } from "@/lib/db/client";
+import { Prisma, type Tx } from "@/lib/db/client";
+import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import { inRange } from "@/lib/history/paging/id-range";
 import { databaseNow } from "@/lib/platform/clock";
 import { idFloor, idTime } from "@/lib/platform/ids";
@@ -20,7 +21,7 @@ const EVENT_ID = Prisma.sql`event_id`;
 /** What a recovery has to do, oldest event first. Missed and unmatched events that are in `known` are passed over. */
 export async function surveyTasks(
   tx: Tx,
-  endpoint: Endpoint,
+  endpoint: StoredEndpoint,
   scope: Scope,
   known?: ReadonlySet<string>,
 ): Promise<{ counts: RecoveryCounts; tasks: Task[] }> {
@@ -32,7 +33,7 @@ export async function surveyTasks(
 /** Counts what a recovery has to do. Each event is counted once, and under the same kind whatever else is included. */
 export async function survey(
   tx: Tx,
-  endpoint: Endpoint,
+  endpoint: StoredEndpoint,
   scope: Scope,
   { known, onTask }: { known?: ReadonlySet<string>; onTask?: (task: Task) => void } = {},
 ): Promise<RecoveryCounts> {
@@ -89,7 +90,7 @@ async function wholeHistorySince(tx: Tx): Promise<number> {
  * The events with a delivery that has failed, or that is under the cutoff and about to. Below `floor` that must be the
  * event's first, and the event never resent: only a resend can end before the first delivery, and be deleted before it.
  */
-async function findFailed(tx: Tx, endpoint: Endpoint, scope: Scope, floor: number): Promise<string[]> {
+async function findFailed(tx: Tx, endpoint: StoredEndpoint, scope: Scope, floor: number): Promise<string[]> {
   const inScope = Prisma.sql`${inRange(eventRange(scope), EVENT_ID)} AND (
     event_id >= ${idFloor("evt", floor)} OR NOT replayed AND event_id NOT IN (
       SELECT target_id FROM audit_entry WHERE endpoint_id = ${endpoint.id} AND action = 'event.resent'))`;

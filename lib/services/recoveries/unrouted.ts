@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Endpoint, type EndpointRevision, Prisma, type Tx } from "@/lib/db/client";
+import { type EndpointRevision, Prisma, type Tx } from "@/lib/db/client";
+import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import { matchesType } from "@/lib/domain/routing/matching";
 import { type IdRange, inRange } from "@/lib/history/paging/id-range";
 import { CLOCK_SLACK_MS, eventRange, type Period, type Scope } from "./period";
@@ -26,7 +27,7 @@ const BEFORE_CREATION: Era = { version: 0, createdAt: new Date(0), status: "enab
  */
 export async function* findUnrouted(
   tx: Tx,
-  now: Pick<Endpoint, "id" | "environment" | "tenant" | "version"> & Subscription,
+  now: Pick<StoredEndpoint, "id" | "environment" | "tenant" | "version"> & Subscription,
   scope: Scope,
   known?: ReadonlySet<string>,
 ): AsyncGenerator<Unrouted[]> {

@@ -1,4 +1,5 @@
-import { Prisma, type Tx, transaction } from "@/lib/db/client";
+import { Prisma, type Tx } from "@/lib/db/client";
+import { queueTransaction } from "@/lib/queue/transaction";
 import type { Runtime } from "@/lib/runtime/context";
 import { readRetention } from "@/lib/runtime/installation/retention";
 import { DAY_MS } from "@/lib/schemas/durations";
@@ -48,8 +49,8 @@ export async function holdOffRetention(tx: Tx): Promise<void> {
 }
 
 /** Removes one batch of each thing that has expired, and says whether more is left. One worker does so at a time. */
-export function applyRetention({ db }: Runtime): Promise<boolean> {
-  return transaction(db, async (tx) => {
+export function applyRetention(runtime: Runtime): Promise<boolean> {
+  return queueTransaction(runtime, async (tx) => {
     const [{ mine, now }] = await tx.$queryRaw<[{ mine: boolean; now: Date }]>`
       SELECT pg_try_advisory_xact_lock(${LOCK}) AS mine, now()`;
     if (!mine) return false;

@@ -1,4 +1,4 @@
-import type { Tx } from "@/lib/db/client";
+import type { QueueTx } from "@/lib/queue/transaction";
 
 export const BATCH = 5_000;
 
@@ -10,4 +10,4 @@ export interface Cutoffs {
 }
 
 /** Removes at most one batch, and says whether more may be left. */
-export type Sweep = (tx: Tx, cutoffs: Cutoffs) => Promise<boolean>;
+export type Sweep = (tx: QueueTx, cutoffs: Cutoffs) => Promise<boolean>;

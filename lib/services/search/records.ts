@@ -34,7 +34,7 @@ export async function deliveryWithId({ runtime, actor }: Context, id: string): P
 /** A tenant exists once it has had an endpoint or an event. */
 export async function tenantNamed({ runtime, actor }: Context, tenant: string): Promise<SearchHit[]> {
   const where = { ...visibleTo(actor), tenant };
-  const endpoints = await runtime.db.endpoint.count({ where: { ...where, deletedAt: null } });
+  const endpoints = await runtime.db.endpoint.count({ where: { ...where, state: { not: "deleted" } } });
   if (endpoints === 0 && !(await runtime.db.eventGroup.findFirst({ where }))) return [];
   const detail = counted(endpoints, "endpoint");
   return [{ kind: "tenant", id: tenant, environment: actor.environment, title: tenant, detail }];

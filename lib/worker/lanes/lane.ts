@@ -72,7 +72,7 @@ export class Lane implements LocalLane {
   configure(endpoint: LaneEndpoint): void {
     if (this.throttle.condition === "unknown") this.throttle.recall(endpoint.health);
     this.throttle.adoptRate(endpoint);
-    this.lastSuccess ??= endpoint.health.lastSuccess as Outcome | null;
+    this.lastSuccess ??= endpoint.health.lastSuccess;
     this.tenant = endpoint.tenant;
     this.endpoint = endpoint;
     // What was claimed under the old settings may now be paused, cut off or out of order.
