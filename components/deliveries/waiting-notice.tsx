@@ -18,8 +18,8 @@ function explain(waitingOn: WaitingOn, endpointId: string): [title: string, deta
       return [
         "Waiting for a recovery",
         <>
-          <TextLink href={`/endpoints/${endpointId}`}>This endpoint</TextLink> takes events in order, so it gets none
-          until its recovery has queued the older ones.
+          <TextLink href={`/endpoints/${endpointId}`}>This endpoint</TextLink> gets none until its recovery has put what
+          it is owed in line.
         </>,
       ];
     case "order":

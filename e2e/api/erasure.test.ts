@@ -136,8 +136,8 @@ describe("payload retention", () => {
     await stage.dispatch();
     // As a release that kept previews left it.
     await db.event.updateMany({ data: { data: null } });
-    await db.note.deleteMany({ where: { name: { startsWith: "retention." } } });
-    await db.note.create({ data: { name: "retention.payloads", value: id } });
+    await db.bookmark.deleteMany({ where: { name: { startsWith: "retention." } } });
+    await db.bookmark.create({ data: { name: "retention.payloads", value: id } });
     await expire(stage);
     expect(await tablesHolding(stage, PRIVATE)).toEqual([]);
   });

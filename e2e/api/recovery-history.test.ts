@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { advanceOperations } from "@/lib/services/operations/advance";
 import { startRecovery } from "@/lib/services/recoveries/start";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { bodyOf } from "../support/calls";
@@ -94,7 +95,8 @@ it("reads a long period in pages, and counts each event once", async () => {
   expect([counts.unmatched, mostRows]).toEqual([12_000, 5_000]);
 
   await bodyOf(202, recover(stage, customer, EVERYTHING));
-  const planned = (await db.recoveryStep.findMany({ orderBy: { position: "asc" } })).flatMap((step) => step.eventIds);
+  while (await advanceOperations(stage.runtime));
+  const planned = (await db.queuedDelivery.findMany({ orderBy: { seq: "asc" } })).map(({ eventId }) => eventId);
   expect(planned).toEqual([...new Set(planned)].sort());
   expect(planned).toHaveLength(12_000);
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { reservePlaces } from "@/lib/queue/changes/reorder";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
-import { advanceRecoveries } from "@/lib/services/recoveries/advance";
+import { advanceOperations } from "@/lib/services/operations/advance";
 import { bodyOf, publishAll, publishOne } from "../support/calls";
 import { NOTHING, preview, progress, recover } from "../support/recovering";
 import { DAY_MS, seedHistory } from "../support/seeded-history";
@@ -28,14 +28,11 @@ async function stall({ runtime: { pool } }: Stage, statement: string) {
   };
 }
 
-/** Lets a worker begin on the recovery, and resolves once it has either finished or is waiting for a publish. */
-async function workerHasLooked(stage: Stage, id: string) {
-  const waiting = `SELECT FROM pg_stat_activity
-    WHERE datname = current_database() AND state = 'idle in transaction' AND query LIKE '%virtualtransaction%'`;
-  await until(
-    "the worker",
-    async () => (await stage.runtime.pool.query(waiting)).rowCount || (await progress(stage, id)).status === "done",
-  );
+/** Resolves once the recovery has either finished or is waiting for a publish. */
+async function workerHasLooked({ runtime: { pool } }: Stage, id: string) {
+  const looked =
+    "SELECT FROM resumable_operation WHERE id = $1 AND (status = 'done' OR cursor #>> '{at,open,0}' IS NOT NULL)";
+  await until("the worker", async () => (await pool.query(looked, [id])).rowCount);
 }
 
 describe("enabling and recovering in one step", () => {
@@ -89,7 +86,7 @@ describe("enabling and recovering in one step", () => {
     events.push(await stage.publish());
     await stage.dispatch();
     expect(customer.received()).toEqual(ids(events));
-    expect(await progress(stage, id)).toMatchObject({ status: "done", counts: { missed: 2 }, queued: 2 });
+    expect(await progress(stage, id)).toMatchObject({ status: "done", counts: { missed: 1 }, queued: 1 });
   });
 
   it("covers a publish that saw the endpoint disabled and commits after the enabling", async () => {
@@ -178,7 +175,7 @@ describe("a recovery of an ordered endpoint", () => {
   it("keeps the queue in that order after every step, so a stop or a restart cannot spoil it", async () => {
     const { stage, id, queue, eventIds } = await longRecovery();
     const { runtime } = await startStage({ settings: { databaseUrl: stage.runtime.settings.databaseUrl } });
-    for (let step = 0; await advanceRecoveries(step < 3 ? stage.runtime : runtime); step++) {
+    for (let step = 0; await advanceOperations(step < 3 ? stage.runtime : runtime); step++) {
       eventIds.push((await stage.publish()).id);
       const queued = await queue();
       expect(queued).toEqual(queued.toSorted());
@@ -193,7 +190,7 @@ describe("a recovery of an ordered endpoint", () => {
     const other = await stage.customer(200);
     await stage.publish();
     const { id } = await bodyOf(202, recover(stage, customer, { enable: true }));
-    const busy = await stall(stage, "SELECT FROM recovery FOR UPDATE");
+    const busy = await stall(stage, "SELECT FROM resumable_operation FOR UPDATE");
     const fresh = await stage.publish();
     await startStage({ dispatch: true, settings: { databaseUrl: stage.runtime.settings.databaseUrl } });
     await until("the other endpoint's events", async () => (await stage.deliveries("status=succeeded")).length >= 2);
@@ -234,5 +231,5 @@ it("reserves places under a lock that is particular to the schema", async () => 
   const reserving = reservePlaces(stage.runtime.db);
   await lock.reached();
   await lock.release();
-  expect(await reserving).toBeGreaterThan(0);
+  expect((await reserving).first).toBeGreaterThan(0);
 });

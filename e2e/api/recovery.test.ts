@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { advanceRecoveries } from "@/lib/services/recoveries/advance";
+import { advanceOperations } from "@/lib/services/operations/advance";
 import { latestRecovery } from "@/lib/services/recoveries/latest";
 import { NOTHING, preview, progress, recover } from "../support/recovering";
 import { DAY_MS, seedHistory } from "../support/seeded-history";
@@ -168,7 +168,7 @@ describe("a long recovery", () => {
     const failure = { at: Date.now() - DAY_MS, endpointId: customer.id, status: "failed" } as const;
     const seeded = await seedHistory(stage.runtime.db, Array(FAILED).fill(failure));
     const { id } = (await recover(stage, customer)).body;
-    await advanceRecoveries(stage.runtime);
+    await advanceOperations(stage.runtime);
     expect(await progress(stage, id)).toMatchObject({ status: "running", queued: 1_000 });
     return { stage, customer, id, eventIds: seeded.map((row) => row.eventId) };
   }
@@ -179,7 +179,7 @@ describe("a long recovery", () => {
     await Promise.all(
       [1, 2].map(async () => {
         const { runtime } = await startStage({ settings: { databaseUrl } });
-        while (await advanceRecoveries(runtime));
+        while (await advanceOperations(runtime));
       }),
     );
     expect(await progress(stage, id)).toMatchObject({ status: "done", queued: FAILED });
@@ -190,10 +190,8 @@ describe("a long recovery", () => {
   it("is read and finished as the first release stored it", async () => {
     const { stage, id } = await afterOneStep();
     const counts = { failed: FAILED, missed: 0, pending: 0, unavailable: 0 };
-    await stage.runtime.db.$executeRaw`
-      UPDATE recovery SET counts = ${JSON.stringify(counts)}::json, event_types = DEFAULT, late_search = DEFAULT`;
-    await stage.runtime.db.$executeRaw`UPDATE recovery_step SET places = DEFAULT`;
-    while (await advanceRecoveries(stage.runtime));
+    await stage.runtime.db.operation.updateMany({ data: { counts } });
+    while (await advanceOperations(stage.runtime));
     const finished = { status: "done", queued: FAILED, eventTypes: ["*"], counts: { ...NOTHING, ...counts } };
     expect(await progress(stage, id)).toMatchObject(finished);
   });
@@ -216,7 +214,7 @@ describe("a long recovery", () => {
     for (const _ of [1, 2]) {
       expect((await stage.api("DELETE", `/v1/recoveries/${id}`)).body).toMatchObject({ status: "canceled" });
     }
-    expect(await advanceRecoveries(stage.runtime)).toBe(false);
+    expect(await advanceOperations(stage.runtime)).toBe(false);
     expect(await stage.audited("recovery.canceled")).toBe(1);
 
     const again = () =>
@@ -229,11 +227,11 @@ describe("a long recovery", () => {
   it("waits while the endpoint is paused, and ends when it is deleted", async () => {
     const { stage, customer, id } = await afterOneStep();
     await customer.change({ status: "disabled" });
-    expect(await advanceRecoveries(stage.runtime)).toBe(false);
+    expect(await advanceOperations(stage.runtime)).toBe(false);
     await customer.change({ status: "enabled" });
-    await advanceRecoveries(stage.runtime);
+    await advanceOperations(stage.runtime);
     await stage.api("DELETE", `/v1/webhooks/${customer.id}`);
-    await advanceRecoveries(stage.runtime);
+    await advanceOperations(stage.runtime);
     expect(await progress(stage, id)).toMatchObject({ status: "canceled", queued: 2_000 });
   });
 });

@@ -1,9 +1,9 @@
 import { expect, it } from "vitest";
+import { SWEEP_BATCH } from "@/lib/history/retention/sweep";
 import { enqueueAgain } from "@/lib/queue/changes/enqueue";
 import { queueTransaction } from "@/lib/queue/transaction";
 import type { StoredRetention } from "@/lib/runtime/installation/retention";
 import { applyRetention } from "@/lib/services/retention/apply";
-import { BATCH } from "@/lib/services/retention/sweep";
 import { DAY_MS, rowsRead, seedHistory } from "../support/seeded-history";
 import { type Stage, startStage } from "../support/stage";
 
@@ -83,7 +83,7 @@ it("does not erase payloads whose events the next batch deletes", async () => {
   const { db } = stage.runtime;
   const { id: endpointId } = await stage.customer(200);
   await expire(stage);
-  await seedHistory(db, Array(BATCH + 10).fill({ at: daysAgo(1), endpointId }));
+  await seedHistory(db, Array(SWEEP_BATCH + 10).fill({ at: daysAgo(1), endpointId }));
   await db.finishedDelivery.updateMany({ data: { finishedAt: new Date(Date.now() - 1_000) } });
 
   await db.installation.updateMany({ data: KEEP_NOTHING });
@@ -153,12 +153,12 @@ it("leaves nothing of a deleted endpoint once its history has expired", async ()
   await stage.api("DELETE", `/v1/webhooks/${deleted.id}`);
   await db.endpoint.update({ where: { id: deleted.id }, data: { deletedAt: new Date(daysAgo(31)) } });
   await expire(stage);
-  expect([await db.endpoint.count(), await db.recovery.count()]).toEqual([2, 2]);
+  expect([await db.endpoint.count(), await db.operation.count()]).toEqual([2, 2]);
 
   await expire(stage, KEEP_NOTHING);
   expect(await db.endpoint.findMany({ select: { id: true } })).toEqual([{ id: kept.id }]);
   expect(await db.deliveryGroup.findMany({ select: { endpointId: true } })).toEqual([{ endpointId: kept.id }]);
-  expect([await db.recovery.count(), await db.event.count()]).toEqual([0, 0]);
+  expect([await db.operation.count(), await db.event.count()]).toEqual([0, 0]);
 });
 
 it("works in bounded steps, and then reads next to nothing although old deliveries pin old events", async () => {
@@ -167,7 +167,7 @@ it("works in bounded steps, and then reads next to nothing although old deliveri
   const { id: endpointId } = await stage.customer(200);
   await seedHistory(db, [
     ...Array(3_000).fill({ at: daysAgo(50), endpointId, status: "pending" }),
-    ...Array(BATCH + 10).fill({ at: daysAgo(40), endpointId }),
+    ...Array(SWEEP_BATCH + 10).fill({ at: daysAgo(40), endpointId }),
     ...Array(3_000).fill({ at: daysAgo(35), endpointId, status: "failed" }),
     ...Array(3_000).fill({ at: daysAgo(5), endpointId }),
   ]);

@@ -138,7 +138,7 @@ export class Saboteur {
 
   private async recover(id: string, include: string[]): Promise<void> {
     const { api, pool } = this.cluster;
-    const running = "SELECT FROM recovery WHERE endpoint_id = $1 AND status = 'running'";
+    const running = "SELECT FROM resumable_operation WHERE endpoint_id = $1 AND finished_at IS NULL";
     await until("the previous recovery", async () => (await pool.query(running, [id])).rowCount === 0);
     // The checker reports an endpoint that was disabled.
     await insist(api, "POST", `/v1/webhooks/${id}/recover`, { since: this.began, include }, [

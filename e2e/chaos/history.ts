@@ -40,7 +40,8 @@ export class History {
   async drained(): Promise<void> {
     let last = { left: -1, at: 0 };
     const settled = async (): Promise<boolean> => {
-      const left = (await this.count("recovery WHERE status = 'running'")) + (await this.count("queued_delivery"));
+      const left =
+        (await this.count("resumable_operation WHERE finished_at IS NULL")) + (await this.count("queued_delivery"));
       if (left !== last.left) last = { left, at: Date.now() };
       return left === 0 || Date.now() - last.at > STUCK_MS;
     };

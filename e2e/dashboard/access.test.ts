@@ -70,7 +70,7 @@ async function stateOf({ endpoint, event, pending, recovery, key }: World): Prom
     await db.endpoint.findUnique({ where: { id: endpoint } }),
     await db.event.findUnique({ where: { id: event } }),
     await db.queuedDelivery.findMany({ where: { eventId: event }, orderBy: { id: "asc" } }),
-    await db.recovery.findMany({ where: { OR: [{ id: recovery }, { endpointId: endpoint }] } }),
+    await db.operation.findMany({ where: { OR: [{ id: recovery }, { endpointId: endpoint }] } }),
     await db.apiKey.findUnique({ where: { id: key } }),
     await db.auditEntry.count({ where: { targetId: { in: [endpoint, event, pending, recovery, key] } } }),
   ];

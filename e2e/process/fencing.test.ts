@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { claim } from "@/lib/queue/attempts/claim";
-import { type Result, settle } from "@/lib/queue/attempts/settle";
+import { type AttemptResult, settle } from "@/lib/queue/attempts/settle";
 import { reclaim } from "@/lib/queue/lanes/reclaim";
 import { takeLanes } from "@/lib/queue/lanes/take";
 import { LaneKeeper } from "@/lib/worker/lanes/keeper";
@@ -19,10 +19,11 @@ async function oneDelivery() {
   return {
     api,
     runtime,
-    take: async (worker: string): Promise<number> => (await takeLanes(pool, worker, [], 1))[0]?.lease ?? 0,
-    record: (result: Result) => settle(pool, { results: [result], health: [], totals: [] }),
+    take: async (worker: string): Promise<number> =>
+      (await takeLanes(pool, { workerId: worker, except: [], limit: 1 }))[0]?.lease ?? 0,
+    record: (result: AttemptResult) => settle(pool, { results: [result], health: [], totals: [] }),
     /** Claims the delivery and returns the result of a failed attempt, whose retry is due at once. */
-    async fail(lease: number): Promise<Result | undefined> {
+    async fail(lease: number): Promise<AttemptResult | undefined> {
       const [supply] = await claim(
         pool,
         [{ endpointId, lease, ordered: false, cutoffSeq: 0, count: 1, largestBytes: 1_000 }],
@@ -50,9 +51,9 @@ async function oneDelivery() {
 test("a result written again after a lost reply counts once, even if the retry is already claimed", async () => {
   const { api, take, fail, record } = await oneDelivery();
   const lease = await take("worker");
-  const first = (await fail(lease)) as Result;
+  const first = (await fail(lease)) as AttemptResult;
   await record(first);
-  const second = (await fail(lease)) as Result;
+  const second = (await fail(lease)) as AttemptResult;
   await record(first);
   expect(await deliveries(api)).toMatchObject([{ status: "delivering", attemptCount: 1 }]);
   await record(second);
@@ -62,7 +63,7 @@ test("a result written again after a lost reply counts once, even if the retry i
 test("a worker that lost its lane can neither record nor claim", async () => {
   const { api, runtime, take, fail, record } = await oneDelivery();
   const oldLease = await take("never reported");
-  const late = (await fail(oldLease)) as Result;
+  const late = (await fail(oldLease)) as AttemptResult;
   expect(await reclaim(runtime.pool)).toBe(1);
   await record(late);
   expect(await fail(oldLease)).toBeUndefined();

@@ -11,6 +11,7 @@ import { renewBackup, renewDump } from "./deadlines";
 import { dumpedSequences, dumpedTables, inspecting, loadDump } from "./dump";
 import { type Fixture, readFixtures } from "./fixture";
 import { startReceiverAt } from "./receiver";
+import { RESHAPED } from "./reshaped";
 import { Visitor } from "./visitor";
 
 /** The sign-in library requires this table, for features that Hookwell does not use. */
@@ -56,7 +57,7 @@ async function expectRowsKept(place: Env, released: Rows, tables = Object.keys(r
     for (const name of tables) {
       const missing = `
         SELECT '${name}' AS table, released FROM jsonb_array_elements($1) released
-        WHERE NOT EXISTS (SELECT FROM ${name} t WHERE ${ROW} @> released)`;
+        WHERE NOT EXISTS (SELECT FROM (${RESHAPED[name] ?? `TABLE ${name}`}) t WHERE ${ROW} @> released)`;
       found.push(...(await client.query(missing, [JSON.stringify(released[name])])).rows);
     }
     return found;

@@ -15,3 +15,13 @@ it("knows everything that the migrations create, since a backup holds nothing el
     expect(own.map(({ name }) => name).sort()).toEqual(rows.map(({ relname }) => relname).sort());
   });
 });
+
+it("leaves alone another application's table that has the name of one that was dropped", async () => {
+  const { url, drop } = await createDatabase();
+  onTestFinished(drop);
+  await withConnection(url, async (client) => {
+    await client.query("CREATE TABLE recovery (id integer)");
+    const own = await ownRelations(client, await readMigrations());
+    expect(own.map(({ name }) => name)).not.toContain("recovery");
+  });
+});

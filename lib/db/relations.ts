@@ -1,7 +1,7 @@
 import type { Client } from "pg";
 import type { Migration } from "./migrate";
 
-const CREATED = /^\s*CREATE (?:UNLOGGED )?(?:TABLE|SEQUENCE|VIEW) (?:IF NOT EXISTS )?"?(\w+)/gim;
+const CREATED_OR_DROPPED = /^\s*(CREATE|DROP) (?:UNLOGGED )?(?:TABLE|SEQUENCE|VIEW) (?:IF (?:NOT )?EXISTS )?"?(\w+)/gim;
 
 export interface Relation {
   oid: number;
@@ -11,10 +11,14 @@ export interface Relation {
 
 /**
  * Hookwell's tables, views and sequences, in a schema that may hold another application's too. They are those that the
- * migrations create by name, and the sequences of their columns.
+ * migrations create by name and have not dropped, and the sequences of their columns.
  */
 export async function ownRelations(client: Client, migrations: Migration[]): Promise<Relation[]> {
-  const names = migrations.flatMap(({ sql }) => [...sql.matchAll(CREATED)].map(([, name]) => name));
+  const names = new Set<string | undefined>();
+  for (const [, verb, name] of migrations.flatMap(({ sql }) => [...sql.matchAll(CREATED_OR_DROPPED)])) {
+    if (verb?.toUpperCase() === "CREATE") names.add(name);
+    else names.delete(name);
+  }
   const { rows } = await client.query<Relation>(
     `WITH named AS (
        SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace

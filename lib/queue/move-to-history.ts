@@ -1,3 +1,25 @@
+import { insertSelect, sameNames } from "@/lib/db/sql/columns";
+
+const GROUP_COLUMNS = sameNames(
+  "environment",
+  "tenant",
+  "endpoint_id",
+  "event_type",
+  "status",
+  "cause",
+  "response_status",
+);
+const OWN_COLUMNS = sameNames(
+  "id",
+  "group_id",
+  "event_id",
+  "payload_format",
+  "replayed",
+  "replay_of",
+  "attempt_count",
+  "attempts",
+);
+
 /**
  * The last part of every statement that finishes deliveries. It expects a CTE `ended` of rows just deleted from the
  * queue, with their final `status`. Being one statement with the delete, it leaves no moment in which a delivery is
@@ -9,15 +31,8 @@ export const MOVE_ENDED_TO_HISTORY = `
     FROM ended
   ),
   new_groups AS (
-    INSERT INTO delivery_group (id, environment, tenant, endpoint_id, event_type, status, cause, response_status)
-    SELECT DISTINCT ON (group_id) group_id, environment, tenant, endpoint_id, event_type, status, cause, response_status
-    FROM grouped ORDER BY group_id
+    ${insertSelect("delivery_group", { id: "group_id", ...GROUP_COLUMNS })}
+    FROM (SELECT DISTINCT ON (group_id) group_id, ${Object.keys(GROUP_COLUMNS).join(", ")} FROM grouped ORDER BY group_id) g
     ON CONFLICT DO NOTHING
   ),
-  history AS (
-    INSERT INTO finished_delivery (id, group_id, attempt_count, response_status, replayed, event_id, endpoint_id,
-      environment, tenant, event_type, payload_format, replay_of, status, cause, attempts)
-    SELECT id, group_id, attempt_count, response_status, replayed, event_id, endpoint_id,
-      environment, tenant, event_type, payload_format, replay_of, status, cause, attempts
-    FROM grouped
-  )`;
+  history AS (${insertSelect("finished_delivery", { ...GROUP_COLUMNS, ...OWN_COLUMNS })} FROM grouped)`;

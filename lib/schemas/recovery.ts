@@ -2,7 +2,7 @@ import { z } from "zod";
 import { timeSchema, timestampSchema } from "./common";
 import { createEndpointSchema } from "./endpoint";
 
-const recoveryKindSchema = z.enum(["failed", "missed", "pending", "unmatched"]);
+export const recoveryKindSchema = z.enum(["failed", "missed", "pending", "unmatched"]);
 export type RecoveryKind = z.infer<typeof recoveryKindSchema>;
 
 export const recoveryInputSchema = z
@@ -42,6 +42,7 @@ export type RecoveryPreview = z.infer<typeof recoveryPreviewSchema>;
 export const recoverySchema = z.object({
   id: z.string(),
   status: z.enum(["running", "done", "canceled"]),
+  counting: z.boolean().describe("It is still finding what to do, so counts may rise"),
   counts: recoveryCountsSchema.describe("What it found to do"),
   queued: z.int().describe("Deliveries created or made due so far, out of failed + missed + pending + unmatched"),
   since: timestampSchema,

@@ -39,15 +39,12 @@ function digest(secret: string, request: unknown): string {
     .digest("base64url");
 }
 
-/**
- * Runs `work` in a transaction, once for each key, and gives every repeat the first result, which must be plain JSON.
- * A repeat may come from another caller: authorise before this, and trim the result for the caller after it.
- */
-export async function idempotent<Result>(
+/** Runs `work` with the key's row locked. It gets what the key holds, or nothing if the key is new, and may replace that. */
+function withKey<Held>(
   { runtime, actor }: Context,
   { key, tenant, request }: Repeatable,
-  work: (tx: QueueTx) => Promise<Result>,
-): Promise<Result> {
+  work: (tx: QueueTx, held?: Held) => Promise<Held>,
+): Promise<Held> {
   checkIdempotencyKey(key);
   if (key === undefined) return queueTransaction(runtime, work);
 
@@ -56,17 +53,51 @@ export async function idempotent<Result>(
   const requestDigest = digest(runtime.settings.secret, request);
   return queueTransaction(runtime, async (tx) => {
     // A simultaneous request with this key waits here until the first one commits or rolls back.
-    const inserted = await tx.idempotencyKey.createMany({
-      data: { ...identity, requestDigest, result: "" },
-      skipDuplicates: true,
-    });
-    if (inserted.count === 0) {
-      const first = await tx.idempotencyKey.findUniqueOrThrow({ where });
-      if (first.requestDigest !== requestDigest) throw idempotencyKeyReused();
-      return JSON.parse(runtime.cipher.open(first.result)).result;
-    }
-    const result = await work(tx);
-    await tx.idempotencyKey.update({ where, data: { result: runtime.cipher.seal(JSON.stringify({ result })) } });
-    return result;
+    const [row] = await tx.$queryRaw<[{ requestDigest: string; result: string }]>`
+      INSERT INTO idempotency_key (key, tenant, environment, request_digest, result)
+      VALUES (${key}, ${tenant}, ${actor.environment}, ${requestDigest}, '')
+      ON CONFLICT (key, tenant, environment) DO UPDATE SET result = idempotency_key.result
+      RETURNING request_digest AS "requestDigest", result`;
+    if (row.requestDigest !== requestDigest) throw idempotencyKeyReused();
+    const held: Held | undefined = row.result === "" ? undefined : JSON.parse(runtime.cipher.open(row.result));
+    const next = await work(tx, held);
+    if (next !== held)
+      await tx.idempotencyKey.update({ where, data: { result: runtime.cipher.seal(JSON.stringify(next)) } });
+    return next;
   });
+}
+
+/**
+ * Runs `work` in a transaction, once for each key, and gives every repeat the first result, which must be plain JSON.
+ * A repeat may come from another caller: authorise before this, and trim the result for the caller after it.
+ */
+export async function idempotent<Result>(
+  ctx: Context,
+  repeatable: Repeatable,
+  work: (tx: QueueTx) => Promise<Result>,
+): Promise<Result> {
+  const { result } = await withKey<{ result: Result }>(
+    ctx,
+    repeatable,
+    async (tx, held) => held ?? { result: await work(tx) },
+  );
+  return result;
+}
+
+/**
+ * As `idempotent`, for a request whose result is known only after its transaction. `begin` runs once for each key.
+ * `answer` runs until a result has been stored, which every repeat then gets.
+ */
+export async function idempotentInTwoParts<Begun, Result>(
+  ctx: Context,
+  repeatable: Repeatable,
+  { begin, answer }: { begin(tx: QueueTx): Promise<Begun>; answer(begun: Begun): Promise<Result> },
+): Promise<Result> {
+  type Held = { begun: Begun } | { result: Result };
+  const first = await withKey<Held>(ctx, repeatable, async (tx, held) => held ?? { begun: await begin(tx) });
+  if ("result" in first) return first.result;
+  const result = await answer(first.begun);
+  if (repeatable.key === undefined) return result;
+  const kept = await withKey<Held>(ctx, repeatable, async (_, held) => (held && "result" in held ? held : { result }));
+  return "result" in kept ? kept.result : result;
 }

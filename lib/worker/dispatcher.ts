@@ -4,7 +4,7 @@ import { newId } from "@/lib/platform/ids";
 import type { Claim } from "@/lib/queue/attempts/give-back";
 import type { Job } from "@/lib/queue/attempts/job";
 import { sweepCutOff } from "@/lib/queue/changes/cutoff";
-import type { WorkerKind } from "@/lib/queue/lanes/heartbeat";
+import { removeWorker, type WorkerKind } from "@/lib/queue/lanes/heartbeat";
 import { queueTransaction } from "@/lib/queue/transaction";
 import type { Runtime } from "@/lib/runtime/context";
 import { Alarm } from "./alarm";
@@ -18,7 +18,7 @@ import type { Lane, LaneHost } from "./lanes/lane";
 import { Returner } from "./lanes/returner";
 import { Recorder } from "./results/recorder";
 
-export interface Tally {
+export interface DispatchTally {
   attempted: number;
   succeeded: number;
   failed: number;
@@ -34,7 +34,7 @@ const STOP_PATIENCE_MS = 10_000;
 /** Holds lanes, feeds them from the queue, and records what they send. */
 export class Dispatcher implements LaneHost {
   readonly capacity = new Capacity();
-  readonly tally: Tally = { attempted: 0, succeeded: 0, failed: 0 };
+  readonly tally: DispatchTally = { attempted: 0, succeeded: 0, failed: 0 };
   readonly logError: (error: unknown) => void;
   private readonly id = newId("wrk");
   private readonly name = `${hostname()}:${process.pid}`;
@@ -106,7 +106,7 @@ export class Dispatcher implements LaneHost {
     await this.recorder.flush();
     await this.running;
     clearTimeout(patience);
-    await this.runtime.db.worker.deleteMany({ where: { id: this.id } }).catch(this.logError);
+    await removeWorker(this.runtime.db, this.id).catch(this.logError);
   }
 
   private async run(): Promise<void> {

@@ -10,7 +10,7 @@ import {
 import { Refusal } from "@/lib/schemas/errors";
 import { Alarm } from "./alarm";
 import { watchBusyConnections } from "./busy-connections";
-import { Dispatcher, type Tally } from "./dispatcher";
+import { Dispatcher, type DispatchTally } from "./dispatcher";
 import { createErrorLog } from "./error-log";
 import { UPKEEP_JOBS } from "./upkeep";
 
@@ -80,7 +80,7 @@ export function startWorker(own: Runtime, kind: "serve" | "worker"): { stop(): P
  * Does all the background work that is due, or as much as `maxSeconds` allows, and finishes what it started.
  * It ends early if a server starts with other settings.
  */
-export async function runUntilIdle(own: Runtime, { maxSeconds }: { maxSeconds: number }): Promise<Tally> {
+export async function runUntilIdle(own: Runtime, { maxSeconds }: { maxSeconds: number }): Promise<DispatchTally> {
   const readNewSettings = createSendingSettingsReader(own);
   const settings = await readNewSettings();
   if (!settings) throw new Refusal("service_unavailable", NO_SERVER);

@@ -13,7 +13,7 @@ import type { Recovery } from "@/lib/schemas/recovery";
 const STATUS_WORDS = { running: "Recovering", done: "Done", canceled: "Stopped" };
 
 export function RecoveryProgress({ recovery }: { recovery: Recovery }): ReactNode {
-  const { id, status, queued, counts, include } = recovery;
+  const { id, status, counting, queued, counts, include } = recovery;
   const stop = useAct(cancelRecoveryAction, { success: "Recovery stopped" });
   const total = Math.max(
     queued,
@@ -23,8 +23,10 @@ export function RecoveryProgress({ recovery }: { recovery: Recovery }): ReactNod
     <div className="grid gap-2">
       <div className="flex min-h-7 items-center justify-between gap-2">
         <p role="status" className="tabular-nums">
-          <span className="font-medium">{STATUS_WORDS[status]}:</span> {formatCount(queued)} of{" "}
-          {counted(total, "event")} queued
+          <span className="font-medium">{counting ? "Counting" : STATUS_WORDS[status]}:</span>{" "}
+          {counting
+            ? `${counted(total, "event")} so far`
+            : `${formatCount(queued)} of ${counted(total, "event")} queued`}
         </p>
         {status === "running" && (
           <Confirm

@@ -1,8 +1,7 @@
 import type { Pool } from "pg";
-import { plainArray, textArray } from "@/lib/db/sql/parameters";
-import { runStatement } from "@/lib/db/sql/run-statement";
+import { jsonTuple } from "@/lib/db/sql/columns";
+import { statement } from "@/lib/db/sql/statement";
 import { msUntil } from "@/lib/queue/fragments";
-import type { PayloadFormat } from "@/lib/schemas/endpoint";
 import type { Job } from "./job";
 import { readEvents } from "./read-events";
 
@@ -42,21 +41,51 @@ const HEAD = `
   SELECT ctid, payload_size, due_at, claim FROM queued_delivery
   WHERE endpoint_id = lane.endpoint_id AND seq > lane.cutoff_seq ORDER BY seq LIMIT 1`;
 
-/** An ordered lane's head is not settled while a recovery may still queue something older. */
-const NOT_RECOVERING =
-  "(SELECT true FROM recovery WHERE endpoint_id = lane.endpoint_id AND status = 'running') IS NULL";
+interface ClaimedDelivery extends Omit<Job, "event" | "readAt"> {
+  lease: number;
+  eventId: string;
+}
 
-const LEASE = "($2::bigint[])[array_position($1::text[], endpoint_id)]";
+const CLAIMED = jsonTuple<ClaimedDelivery>({
+  lease: "claim",
+  id: "id",
+  eventId: "event_id",
+  payloadFormat: "payload_format",
+  attemptCount: "attempt_count",
+  extraAttempts: "extra_attempts",
+  ownFailures: "own_failures",
+  broughtForward: "(scheduled_at > now()) IS TRUE",
+  replayed: "replayed",
+});
+
+/** But for `jobs`, each is by the position of its request. */
+interface ClaimReply {
+  jobs: unknown[][] | null;
+  offered: Record<number, number> | null;
+  tooLarge: Record<number, number> | null;
+  next: Record<number, number | null> | null;
+}
 
 // Leases only rise, so a worker that lost its lane can never take a row from the lane's new holder. An ordered lane
 // is offered its lowest sequence number and nothing else. Under the byte cap, every lane's first row comes before any
 // lane's second. `seq + 0` keeps the planner off the index on `seq`, which would mean sorting the whole backlog.
 // The reply stays small, because row locks last until it is sent and a frozen worker reads nothing.
-const CLAIM = `
+const claimDue = statement<{ requests: readonly ClaimRequest[]; maxBytes: number }, ClaimReply>((p) => {
+  const wanted = p.table("wanted", ({ requests }) => requests, {
+    endpoint_id: ["text", (r) => r.endpointId],
+    lease: ["bigint", (r) => r.lease],
+    ordered: ["boolean", (r) => r.ordered],
+    cutoff_seq: ["bigint", (r) => r.cutoffSeq],
+    count: ["int", (r) => r.count],
+    largest: ["int", (r) => r.largestBytes],
+  });
+  const maxBytes = p.one("int", (input) => input.maxBytes);
+  const lease = `(${wanted.arrays.lease})[array_position(${wanted.arrays.endpoint_id}, endpoint_id)]`;
+  return `
   WITH lane AS (
-    SELECT * FROM unnest($1::text[], $2::bigint[], $3::boolean[], $4::bigint[], $5::int[], $6::int[]) WITH ORDINALITY
-      AS wanted (endpoint_id, lease, ordered, cutoff_seq, count, largest, position)
+    SELECT * FROM ${wanted.from}
     WHERE lease = (SELECT lease FROM lane WHERE endpoint_id = wanted.endpoint_id)
+      AND (SELECT true FROM lane_block WHERE endpoint_id = wanted.endpoint_id) IS NULL
   ),
   offered AS (
     SELECT position, row_id, payload_size, payload_size <= largest AS fits,
@@ -65,15 +94,15 @@ const CLAIM = `
       SELECT ctid AS row_id, payload_size, row_number() OVER () AS turn FROM (
         ${due("NOT background")} UNION ALL ${due("background")} UNION ALL
         SELECT ctid, payload_size FROM (${HEAD}) head
-        WHERE lane.ordered AND due_at <= now() AND coalesce(claim, 0) < lane.lease AND ${NOT_RECOVERING}
+        WHERE lane.ordered AND due_at <= now() AND coalesce(claim, 0) < lane.lease
       ) candidates LIMIT lane.count
     ) waiting
   ),
   claimed AS (
-    UPDATE queued_delivery SET claim = ${LEASE}
-    WHERE ctid = ANY (ARRAY(SELECT row_id FROM offered WHERE fits AND bytes_before < $7)) AND coalesce(claim, 0) < ${LEASE}
-    RETURNING json_build_array(claim, id, event_id, payload_format, attempt_count, extra_attempts, own_failures,
-      (scheduled_at > now()) IS TRUE, replayed) AS job, due_at, seq, background
+    UPDATE queued_delivery SET claim = ${lease}
+    WHERE ctid = ANY (ARRAY(SELECT row_id FROM offered WHERE fits AND bytes_before < ${maxBytes}))
+      AND coalesce(claim, 0) < ${lease}
+    RETURNING ${CLAIMED.sql} AS job, due_at, seq, background
   )
   SELECT
     (SELECT json_agg(job ORDER BY background, due_at, seq) FROM claimed) AS jobs,
@@ -83,54 +112,28 @@ const CLAIM = `
     (SELECT json_object_agg(position, ${msUntil(`CASE
       WHEN ordered THEN (SELECT due_at FROM (${HEAD}) head WHERE due_at > now())
       ELSE least(${nextDue("NOT background")}, ${nextDue("background")}) END`)}) FROM lane) AS next`;
+});
 
-type ClaimedRow = [
-  lease: number,
-  id: string,
-  eventId: string,
-  format: PayloadFormat,
-  attempts: number,
-  extraAttempts: number,
-  ownFailures: number,
-  broughtForward: boolean,
-  replayed: boolean,
-];
-
-interface Claimed {
-  jobs: ClaimedRow[] | null;
-  offered: Record<number, number> | null;
-  tooLarge: Record<number, number> | null;
-  next: Record<number, number | null> | null;
-}
-
-function jobOf(row: ClaimedRow, event: Job["event"], readAt: number): Job {
-  const [, id, , payloadFormat, attemptCount, extraAttempts, ownFailures, broughtForward, replayed] = row;
+function jobOf(claimed: ClaimedDelivery, event: Job["event"], readAt: number): Job {
+  const { id, payloadFormat, attemptCount, extraAttempts, ownFailures, broughtForward, replayed } = claimed;
   return { id, event, payloadFormat, attemptCount, extraAttempts, ownFailures, broughtForward, replayed, readAt };
 }
 
-/** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each demand in order. */
+/** Claims due deliveries for several lanes, stopping once it has `maxBytes` of payload. Answers each request in order. */
 export async function claim(pool: Pool, requests: readonly ClaimRequest[], maxBytes: number): Promise<ClaimResult[]> {
-  const rows = await runStatement<Claimed>(pool, CLAIM, [
-    textArray(requests, (d) => d.endpointId),
-    plainArray(requests, (d) => d.lease),
-    plainArray(requests, (d) => d.ordered),
-    plainArray(requests, (d) => d.cutoffSeq),
-    plainArray(requests, (d) => d.count),
-    plainArray(requests, (d) => d.largestBytes),
-    maxBytes,
-  ]);
-  const { jobs, offered, tooLarge, next } = rows[0] as Claimed;
-  const { events, readAt } = await readEvents(pool, [...new Set(jobs?.map(([, , eventId]) => eventId))]);
+  const [reply] = await claimDue(pool, { requests, maxBytes });
+  const { jobs, offered, tooLarge, next } = reply as ClaimReply;
+  const claimed = jobs?.map(CLAIMED.decode) ?? [];
+  const { events, readAt } = await readEvents(pool, [...new Set(claimed.map(({ eventId }) => eventId))]);
 
   const results = new Map<number, ClaimResult>(
     requests.map(({ lease }) => [lease, { jobs: [], payloadGone: [], tooLargeBytes: 0, nextInMs: null }]),
   );
-  for (const row of jobs ?? []) {
-    const [lease, id, eventId] = row;
-    const event = events.get(eventId);
-    const result = results.get(lease) as ClaimResult;
-    if (event) result.jobs.push(jobOf(row, event, readAt));
-    else result.payloadGone.push(id);
+  for (const delivery of claimed) {
+    const event = events.get(delivery.eventId);
+    const result = results.get(delivery.lease) as ClaimResult;
+    if (event) result.jobs.push(jobOf(delivery, event, readAt));
+    else result.payloadGone.push(delivery.id);
   }
   return requests.map(({ lease, count }, i) => {
     const result = results.get(lease) as ClaimResult;

@@ -1,5 +1,6 @@
-import { Prisma } from "@/lib/db/client";
+import { Prisma, type Tx } from "@/lib/db/client";
 import { CUTOFF, CUTOFF_STATUS, IS_PENDING } from "@/lib/queue/fragments";
+import { readHead } from "@/lib/queue/reads/front";
 import type { QueueTx } from "@/lib/queue/transaction";
 import { wakeLanes } from "@/lib/queue/transaction";
 import { finishPending } from "./finish";
@@ -17,6 +18,12 @@ export async function sweepCutOff(tx: QueueTx, endpointId: string): Promise<bool
     WHERE endpoint_id = ${endpointId} AND seq <= ${ofEndpoint(CUTOFF)} AND ${Prisma.raw(IS_PENDING)}
     ORDER BY seq LIMIT (SELECT ${SWEEP_SIZE}::int)))`;
   return (await finishPending(tx, oldest, ofEndpoint(CUTOFF_STATUS))) === SWEEP_SIZE;
+}
+
+/** Whether deliveries under the endpoint's cutoff have still to end. */
+export async function hasCutOffDeliveries(tx: Tx, endpoint: { id: string; cutoffSeq: number }): Promise<boolean> {
+  const head = await readHead(tx, endpoint.id);
+  return head !== undefined && head.seq <= endpoint.cutoffSeq;
 }
 
 /**

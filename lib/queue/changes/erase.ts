@@ -19,10 +19,13 @@ async function tryToLock(tx: Tx, eventId: string): Promise<boolean> {
 }
 
 /**
- * Follows the erasure of an event's payload: cancels what waits to send it, and removes every preview. A claimed
- * delivery keeps the mark, and so ends with no retry and no preview when its worker reports on it.
+ * Erases an event's payload, cancels what waits to send it, and removes every preview. A claimed delivery keeps the
+ * mark, and so ends with no retry and no preview when its worker reports on it. False if the payload was gone already.
  */
-export async function eraseFromDeliveries(tx: QueueTx, eventId: string): Promise<void> {
+export async function eraseEvent(tx: QueueTx, eventId: string): Promise<boolean> {
+  // This waits for any replay that holds the event, so the cancelling below sees that delivery too.
+  const erased = await tx.event.updateMany({ where: { id: eventId, data: { not: null } }, data: { data: null } });
+  if (erased.count === 0) return false;
   await tx.$executeRaw`SAVEPOINT locking`;
   while (!(await tryToLock(tx, eventId))) await sleep(RETRY_MS);
   await tx.$executeRaw`
@@ -30,4 +33,5 @@ export async function eraseFromDeliveries(tx: QueueTx, eventId: string): Promise
     WHERE event_id = ${eventId}`;
   await cancelForEvent(tx, eventId);
   await removePreviews(tx, Prisma.sql`event_id = ${eventId}`);
+  return true;
 }

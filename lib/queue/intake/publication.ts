@@ -1,6 +1,6 @@
 import { EventData } from "@/lib/domain/routing/event-data";
 import type { PublishedEvent } from "@/lib/schemas/event";
-import type { Route } from "./read-routes";
+import type { EndpointRoute } from "./read-routes";
 import type { TenantRoutes } from "./router";
 
 export interface NewEvent {
@@ -31,7 +31,7 @@ export class Matching {
     routes: TenantRoutes;
     groupId: number;
     tenantVersion: number;
-    endpoints: Route[];
+    endpoints: EndpointRoute[];
   }[] = [];
   deliveryCount = 0;
 

@@ -1,7 +1,7 @@
 import { idTime, newId } from "@/lib/platform/ids";
 import { firstJob, type Job, type LocalLane } from "@/lib/queue/attempts/job";
 import type { PublishedEvent } from "@/lib/schemas/event";
-import type { EventRow, KeyRow } from "./accept";
+import type { NewEventRow, NewKeyRow } from "./accept";
 import type { Matching } from "./publication";
 import type { TenantRoutes } from "./router";
 
@@ -9,8 +9,8 @@ export type FindLane = (endpointId: string) => LocalLane | undefined;
 
 /** The rows that some matched publications make, with room reserved on this process's lanes. */
 export class PublishGroup {
-  readonly keys: KeyRow[] = [];
-  readonly events: EventRow[] = [];
+  readonly keys: NewKeyRow[] = [];
+  readonly events: NewEventRow[] = [];
   /** The oldest version of each tenant that an event was routed by. */
   readonly versions = new Map<TenantRoutes, number>();
   /** What to answer each publication with, if it goes in. */
@@ -57,7 +57,7 @@ export class PublishGroup {
       const { type, tenant, reference, data } = given;
       const id = newId("evt");
       const event = { id, type, tenant, data, createdAt: idTime(id) };
-      const deliveries: EventRow["deliveries"] = { ids: [], endpointIds: [], payloadFormats: [], claims: [] };
+      const deliveries: NewEventRow["deliveries"] = { ids: [], endpointIds: [], payloadFormats: [], claims: [] };
       for (const { id: endpointId, payloadFormat } of endpoints) {
         const job = firstJob(newId("del"), event, payloadFormat, this.madeAt);
         deliveries.ids.push(job.id);

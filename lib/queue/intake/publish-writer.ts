@@ -52,23 +52,23 @@ export class PublishWriter {
     const latest = Number(events.at(-1)?.event.createdAt);
     const clock = clockIsSet ? null : { from: latest, to: latest + this.maxLagMs };
     const acceptance = { tenants, routesAreFresh, clock, keys, events, wake: [...unclaimed.keys()] };
-    const verdict = await accept(this.parts.pool, acceptance).catch((error) => {
+    const result = await accept(this.parts.pool, acceptance).catch((error) => {
       group.abandon({ maybeCommitted: isDatabaseAway(error) });
       throw error;
     });
     this.maxLagMs = MAX_LAG_MS;
     this.reportClock();
 
-    if (verdict.committed) {
+    if (result.committed) {
       // The next group goes out first, so that the database works on it while this one is answered and sent.
-      const lost = new Set(verdict.lost);
+      const lost = new Set(result.lost);
       setImmediate(() => this.answer(matchings, group, lost));
       setImmediate(() => group.handOver(lost) && this.parts.wake.send());
       return { committed: true, stale: [] };
     }
     group.abandon({ maybeCommitted: false });
     await untilIdsAreCurrent();
-    const stale = new Set(verdict.stale);
+    const stale = new Set(result.stale);
     return { committed: false, stale: [...versions.keys()].filter((_, position) => stale.has(position)) };
   }
 

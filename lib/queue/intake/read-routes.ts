@@ -1,8 +1,7 @@
-import type { Pool } from "pg";
-import { runStatement } from "@/lib/db/sql/run-statement";
+import { statement } from "@/lib/db/sql/statement";
 import type { PayloadFormat } from "@/lib/schemas/endpoint";
 
-export interface Route {
+export interface EndpointRoute {
   id: string;
   enabled: boolean;
   eventTypes: string[];
@@ -11,7 +10,21 @@ export interface Route {
   payloadFormat: PayloadFormat;
 }
 
-const READ_ROUTES = `
+interface KnownTenant {
+  environment: string;
+  name: string;
+  version: number;
+}
+
+/** For each tenant in order, its version and the endpoints changed since the one given, from one snapshot. */
+export const readRoutes = statement<readonly KnownTenant[], { version: number | null; routes: EndpointRoute[] | null }>(
+  (p) => {
+    const known = p.table("known", (tenants) => tenants, {
+      environment: ["text", (t) => t.environment],
+      name: ["text", (t) => t.name],
+      version: ["int", (t) => t.version],
+    });
+    return `
   SELECT
     (SELECT version FROM tenant WHERE environment = known.environment AND name = known.name) AS version,
     (SELECT json_agg(route) FROM (
@@ -20,14 +33,7 @@ const READ_ROUTES = `
         payload_format AS "payloadFormat"
       FROM endpoint WHERE environment = known.environment AND tenant = known.name AND version > known.version
     ) route) AS routes
-  FROM json_to_recordset($1::json) AS known (environment text, name text, version int, position int)
+  FROM ${known.from}
   ORDER BY position`;
-
-/** For each tenant in order, its version and the endpoints changed since the one given, from one snapshot. */
-export function readRoutes(
-  pool: Pool,
-  tenants: readonly { environment: string; name: string; version: number }[],
-): Promise<{ version: number | null; routes: Route[] | null }[]> {
-  const known = tenants.map(({ environment, name, version }, position) => ({ environment, name, version, position }));
-  return runStatement(pool, READ_ROUTES, [JSON.stringify(known)]);
-}
+  },
+);

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Pool } from "pg";
 import type { EventData } from "@/lib/domain/routing/event-data";
 import { compileFilter, patternsMatching } from "@/lib/domain/routing/matching";
-import { type Route, readRoutes } from "./read-routes";
+import { type EndpointRoute, readRoutes } from "./read-routes";
 import { registerTypes } from "./register-types";
 
 /** Counted in endpoints. A tenant itself weighs about as much as ten. */
@@ -12,7 +12,7 @@ const FILTER_LENGTH_PER_ENDPOINT = 10;
 /** Only staff can pass it. Weighed in full, such a tenant and the rest would evict each other at every publish. */
 const MAX_FILTER_WEIGHT = CACHE_SIZE / 4;
 
-interface CompiledRoute extends Route {
+interface CompiledRoute extends EndpointRoute {
   passes: ((data: EventData) => boolean) | null;
 }
 
@@ -35,7 +35,7 @@ export class TenantRoutes {
     return Math.min(10 + this.byId.size + filters, CACHE_SIZE);
   }
 
-  apply(route: Route): void {
+  apply(route: EndpointRoute): void {
     const old = this.byId.get(route.id);
     if (old) for (const pattern of old.eventTypes) this.byPattern.get(pattern)?.delete(old);
     this.byId.delete(route.id);
@@ -49,8 +49,8 @@ export class TenantRoutes {
     }
   }
 
-  match(type: string, data: EventData): Set<Route> {
-    const matched = new Set<Route>();
+  match(type: string, data: EventData): Set<EndpointRoute> {
+    const matched = new Set<EndpointRoute>();
     for (const pattern of patternsMatching(type)) {
       for (const route of this.byPattern.get(pattern) ?? []) {
         if (route.passes === null || route.passes(data)) matched.add(route);

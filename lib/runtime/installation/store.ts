@@ -1,8 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "pg";
 import type { Logger } from "pino";
+import { insertSelect } from "@/lib/db/sql/columns";
+import { StatementParameters } from "@/lib/db/sql/parameters";
 import { createLog } from "@/lib/platform/log";
 import type { Settings } from "@/lib/platform/settings";
+import { sendingWorkers } from "@/lib/queue/lanes/heartbeat";
 import { DEFAULT_RETENTION_DAYS, describeDays, retentionOf, type StoredRetention } from "./retention";
 import { outcomeDifferences, ownSendingSettings, SENDING_COLUMNS, type SendingSettings } from "./sending";
 
@@ -11,21 +14,27 @@ type Stored = StoredRetention & SendingSettings & { revision: number };
 const COLUMNS = `
   revision, retention_days AS "retentionDays", payload_retention_days AS "payloadRetentionDays", ${SENDING_COLUMNS}`;
 
-const SENDING_WORKERS = "SELECT id FROM worker WHERE kind <> 'stopping' AND seen_at > now() - interval '5 s'";
+const parameters = new StatementParameters<StoredRetention & SendingSettings>();
+const RETENTION_DAYS = parameters.one("float8", (settings) => settings.retentionDays);
 
 const STORE = `
   WITH after AS (
-    INSERT INTO installation AS stored
-      (retention_days, payload_retention_days, allow_networks, extra_authorities, public_url, revision)
-    VALUES (coalesce($1::float8, ${DEFAULT_RETENTION_DAYS}), $2, $3, $4, $5, 1)
+    ${insertSelect("installation AS stored", {
+      retention_days: `coalesce(${RETENTION_DAYS}, ${DEFAULT_RETENTION_DAYS})`,
+      payload_retention_days: parameters.one("float8", (settings) => settings.payloadRetentionDays),
+      allow_networks: parameters.array("text", (settings) => settings.allowNetworks),
+      extra_authorities: parameters.one("text", (settings) => settings.extraAuthorities),
+      public_url: parameters.one("text", (settings) => settings.publicUrl),
+      revision: "1",
+    })}
     ON CONFLICT (id) DO UPDATE SET
-      retention_days = coalesce($1, stored.retention_days),
-      payload_retention_days = coalesce($2, stored.payload_retention_days),
-      allow_networks = $3, extra_authorities = $4, public_url = $5, revision = stored.revision + 1
+      retention_days = coalesce(${RETENTION_DAYS}, stored.retention_days),
+      payload_retention_days = coalesce(excluded.payload_retention_days, stored.payload_retention_days),
+      allow_networks = excluded.allow_networks, extra_authorities = excluded.extra_authorities,
+      public_url = excluded.public_url, revision = stored.revision + 1
     RETURNING ${COLUMNS}
   )
-  SELECT (SELECT to_json(before) FROM (SELECT ${COLUMNS} FROM installation) before) AS before,
-         to_json(after) AS after, ARRAY(${SENDING_WORKERS}) AS workers
+  SELECT (SELECT to_json(before) FROM (SELECT ${COLUMNS} FROM installation) before) AS before, to_json(after) AS after
   FROM after`;
 
 /** Far longer than a worker takes to follow. One of an older version never does. */
@@ -36,19 +45,21 @@ const FOLLOW_PATIENCE_MS = 10_000;
  * have given up the former ones, so that what this server accepts is not sent under those.
  */
 export async function storeSettings(database: Pick<Pool, "query">, settings: Settings): Promise<void> {
-  const { allowNetworks, extraAuthorities, publicUrl } = ownSendingSettings(settings);
-  const values = [settings.retentionDays, settings.payloadRetentionDays, allowNetworks, extraAuthorities, publicUrl];
-  const { rows } = await database.query(STORE, values);
-  const { before, after, workers }: { before: Stored | null; after: Stored; workers: string[] } = rows[0];
+  const workers = await sendingWorkers(database);
+  const { rows } = await database.query(STORE, parameters.values({ ...settings, ...ownSendingSettings(settings) }));
+  const { before, after }: { before: Stored | null; after: Stored } = rows[0];
   if (!before) return;
   const log = createLog(settings.logLevel);
   logRetention(before, after, log);
 
   const changed = before.revision > 0 ? outcomeDifferences(before, after) : [];
   if (changed.length === 0) return;
-  log.warn({ allowNetworks }, `This server changes ${changed.join(" and ")} for everything that sends`);
+  log.warn(
+    { allowNetworks: settings.allowNetworks },
+    `This server changes ${changed.join(" and ")} for everything that sends`,
+  );
   const deadline = performance.now() + FOLLOW_PATIENCE_MS;
-  const someLag = async () => (await database.query(`${SENDING_WORKERS} AND id = ANY($1)`, [workers])).rowCount;
+  const someLag = async () => (await sendingWorkers(database)).some((id) => workers.includes(id));
   while (performance.now() < deadline && (await someLag())) await sleep(100);
 }
 

@@ -1,21 +1,8 @@
-import { type Db, Prisma } from "@/lib/db/client";
-import { type Environment, SYSTEM_TENANT } from "@/lib/schemas/actor";
+import { type Db, type OwedAlert, Prisma } from "@/lib/db/client";
+import { insertSelect, sameNames } from "@/lib/db/sql/columns";
+import { SYSTEM_TENANT } from "@/lib/schemas/actor";
 
-// An alert that is owed is a note named `alert <time> <key>`, so the notes sort in the order that they fell due.
-const PREFIX = "alert ";
 const BATCH = 100;
-
-export interface OwedAlert {
-  /** The note's name. */
-  name: string;
-  /** Names the type, the endpoint and the incident. */
-  key: string;
-  type: string;
-  endpointId: string;
-  environment: Environment;
-  tenant: string;
-  cause: string | null;
-}
 
 interface Rule {
   type: string;
@@ -48,35 +35,31 @@ const RULES: Rule[] = [
 ];
 
 /**
- * Notes some of the alerts that have fallen due. One statement marks an incident and notes its alert, so the alert
+ * Stores some of the alerts that have fallen due. One statement marks an incident and stores its alert, so the alert
  * stays owed whatever then becomes of the worker or the endpoint.
  */
-export async function noteDueAlerts(db: Db): Promise<void> {
+export async function storeDueAlerts(db: Db): Promise<void> {
   for (const { type, since, when, mark } of RULES) {
     await db.$executeRaw`
       WITH due AS (
         SELECT concat_ws('/', ${type}::text, id, (extract(epoch FROM ${since}) * 1000)::bigint) AS key,
-          ${type}::text AS type, id AS "endpointId", environment, tenant, last_cause AS cause
+          ${type}::text AS type, id AS endpoint_id, environment, tenant, last_cause AS cause
         FROM endpoint_health JOIN endpoint ON id = endpoint_id
         WHERE ${since} IS NOT NULL AND ${when} AND state <> 'deleted' AND tenant <> ${SYSTEM_TENANT}
         ORDER BY ${since} LIMIT ${BATCH} FOR NO KEY UPDATE OF endpoint_health SKIP LOCKED
       ),
-      marked AS (UPDATE endpoint_health SET ${mark} WHERE endpoint_id = ANY (ARRAY(SELECT "endpointId" FROM due)))
-      INSERT INTO note (name, value)
-      SELECT concat(${PREFIX}::text, extract(epoch FROM now()), ' ', key), to_json(due)::text FROM due`;
+      marked AS (UPDATE endpoint_health SET ${mark} WHERE endpoint_id = ANY (ARRAY(SELECT endpoint_id FROM due)))
+      ${Prisma.raw(insertSelect("owed_alert", sameNames("key", "type", "endpoint_id", "environment", "tenant", "cause")))}
+      FROM due`;
   }
 }
 
 /** The oldest alerts that are owed, and whether more may be. */
 export async function readOwedAlerts(db: Db): Promise<{ alerts: OwedAlert[]; more: boolean }> {
-  const notes = await db.note.findMany({
-    where: { name: { startsWith: PREFIX } },
-    orderBy: { name: "asc" },
-    take: BATCH,
-  });
-  return { alerts: notes.map(({ name, value }) => ({ name, ...JSON.parse(value) })), more: notes.length === BATCH };
+  const alerts = await db.owedAlert.findMany({ orderBy: { id: "asc" }, take: BATCH });
+  return { alerts, more: alerts.length === BATCH };
 }
 
 export async function forgetAlerts(db: Db, alerts: OwedAlert[]): Promise<void> {
-  if (alerts.length > 0) await db.note.deleteMany({ where: { name: { in: alerts.map(({ name }) => name) } } });
+  if (alerts.length > 0) await db.owedAlert.deleteMany({ where: { id: { in: alerts.map(({ id }) => id) } } });
 }

@@ -25,3 +25,17 @@ export async function recordAudit(tx: Tx, actor: Actor, { details = {}, ...recor
     },
   });
 }
+
+/** Adds to an entry what was not yet known when its action began. */
+export async function completeAudit(
+  tx: Tx,
+  entry: { action: string; endpointId: string; targetId: string },
+  more: Prisma.InputJsonObject,
+): Promise<void> {
+  const found = await tx.auditEntry.findFirst({ where: entry, orderBy: { id: "desc" } });
+  if (found)
+    await tx.auditEntry.updateMany({
+      where: { id: found.id },
+      data: { details: Object.assign({}, found.details, more) },
+    });
+}

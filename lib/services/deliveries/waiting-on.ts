@@ -1,8 +1,8 @@
 import type { Lane, Tx } from "@/lib/db/client";
 import type { StoredEndpoint } from "@/lib/db/endpoint-row";
+import { isLaneBlocked } from "@/lib/queue/lanes/block";
+import { countClaimed, readHead } from "@/lib/queue/reads/front";
 import type { WaitingOn } from "@/lib/schemas/delivery";
-
-const FRONT_ROWS = 2_000;
 
 /** The first thing that must change before a pending delivery can be sent. */
 export async function findWaitingOn(
@@ -12,14 +12,9 @@ export async function findWaitingOn(
   lane: Lane | null,
 ): Promise<WaitingOn> {
   if (endpoint.state !== "enabled") return { reason: "paused" };
+  if (await isLaneBlocked(tx, endpoint.id)) return { reason: "recovery" };
   if (endpoint.ordered) {
-    if (await tx.recovery.count({ where: { endpointId: endpoint.id, status: "running" } }))
-      return { reason: "recovery" };
-    const head = await tx.queuedDelivery.findFirst({
-      where: { endpointId: endpoint.id },
-      orderBy: { seq: "asc" },
-      select: { id: true },
-    });
+    const head = await readHead(tx, endpoint.id);
     if (head && head.id !== delivery.id) return { reason: "order", deliveryId: head.id };
   }
   const now = new Date();
@@ -37,15 +32,4 @@ export async function findWaitingOn(
   }
   const full = (await countClaimed(tx, lane)) >= endpoint.maxConcurrency;
   return full ? { reason: "maxConcurrency", limit: endpoint.maxConcurrency } : { reason: "worker" };
-}
-
-/** Claims go to what was due first, so the front of the queue is enough, however long the rest is. */
-async function countClaimed(tx: Tx, { endpointId, lease }: Lane): Promise<number> {
-  const [{ count }] = await tx.$queryRaw<[{ count: number }]>`
-    SELECT count(*)::int FROM unnest(ARRAY[false, true]) kind, LATERAL (
-      SELECT claim FROM queued_delivery WHERE endpoint_id = ${endpointId} AND background = kind
-      ORDER BY due_at LIMIT ${FRONT_ROWS}
-    ) front
-    WHERE claim = ${lease}`;
-  return count;
 }

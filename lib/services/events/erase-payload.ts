@@ -1,4 +1,4 @@
-import { eraseFromDeliveries } from "@/lib/queue/changes/erase";
+import { eraseEvent } from "@/lib/queue/changes/erase";
 import { queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { authorize } from "../access";
@@ -12,10 +12,7 @@ export async function erasePayload(ctx: Context, id: string): Promise<void> {
   const { tenant } = await findEvent(ctx, id);
   await queueTransaction(ctx.runtime, async (tx) => {
     await holdOffRetention(tx);
-    // This waits for any replay that holds the event, so the cancelling below sees that delivery too.
-    const erased = await tx.event.updateMany({ where: { id, data: { not: null } }, data: { data: null } });
-    if (erased.count === 0) return;
-    await eraseFromDeliveries(tx, id);
+    if (!(await eraseEvent(tx, id))) return;
     await recordAudit(tx, ctx.actor, { action: "event.payload_erased", tenant, targetId: id });
   });
 }

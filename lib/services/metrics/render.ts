@@ -1,9 +1,9 @@
 import { Counter, Gauge, Registry } from "prom-client";
+import { readLifetimeTotals } from "@/lib/history/totals/lifetime";
 import type { Context } from "@/lib/runtime/context";
 import { causeSchema } from "@/lib/schemas/attempt";
 import { Refusal } from "@/lib/schemas/errors";
 import { authorize } from "../access";
-import { readCounters } from "./counters";
 import { readGauges } from "./gauges";
 
 /** Prometheus text for the caller's environment. It all comes from the database, so every process gives the same. */
@@ -24,10 +24,10 @@ export async function renderMetrics(ctx: Context): Promise<{ text: string; conte
   };
   const attempts = byCause("hookwell_attempts_total", 'Attempts, by cause of failure. A success has the cause "none".');
   const seconds = byCause("hookwell_attempt_duration_seconds_total", "The time that those attempts took, added up.");
-  for (const { measure, cause, value } of await readCounters(ctx.runtime.db, environment)) {
+  for (const { cause, count, durationMs } of await readLifetimeTotals(ctx.runtime.db, environment)) {
     const labels = { cause: cause || "none" };
-    if (measure === "count") attempts.inc(labels, value);
-    else seconds.inc(labels, value / 1000);
+    attempts.inc(labels, count);
+    seconds.inc(labels, durationMs / 1000);
   }
   for (const { name, help, value } of await readGauges(ctx.runtime.db, environment)) {
     new Gauge({ name, help, registers: [registry] }).set(value);

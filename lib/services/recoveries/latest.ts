@@ -4,9 +4,12 @@ import { authorize } from "../access";
 import { findEndpoint } from "../endpoints/find";
 import { presentRecovery } from "./find";
 
-export async function latestRecovery(ctx: Context, webhookId: string): Promise<Recovery | null> {
+export async function latestRecovery(ctx: Context, endpointId: string): Promise<Recovery | null> {
   authorize(ctx, "deliveries.send");
-  const { id: endpointId } = await findEndpoint(ctx, webhookId);
-  const row = await ctx.runtime.db.recovery.findFirst({ where: { endpointId }, orderBy: { id: "desc" } });
+  await findEndpoint(ctx, endpointId);
+  const row = await ctx.runtime.db.operation.findFirst({
+    where: { kind: "recovery", endpointId },
+    orderBy: { id: "desc" },
+  });
   return row && presentRecovery(row);
 }

@@ -1,9 +1,9 @@
-import { Prisma } from "@/lib/db/client";
+import type { z } from "zod";
 import type { LiveEndpoint } from "@/lib/db/endpoint-row";
+import { databaseNow } from "@/lib/platform/clock";
 import { newId } from "@/lib/platform/ids";
-import { makeDue } from "@/lib/queue/changes/make-due";
-import { readLine, reservePlaces } from "@/lib/queue/changes/reorder";
-import { awaitPublishes } from "@/lib/queue/intake/open-publishes";
+import { drawSeq, reservePlaces } from "@/lib/queue/changes/reorder";
+import { blockLane } from "@/lib/queue/lanes/block";
 import type { QueueTx } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
@@ -12,106 +12,81 @@ import { authorize } from "../access";
 import { recordAudit } from "../audit/record";
 import { findEndpoint, lockEndpoint } from "../endpoints/find";
 import { applyUpdate } from "../endpoints/update";
-import { checkIdempotencyKey, idempotent } from "../idempotency";
+import { checkIdempotencyKey, idempotent, idempotentInTwoParts } from "../idempotency";
+import { countBriefly } from "../operations/count-briefly";
+import { createOperation } from "../operations/row";
 import { validate } from "../validate";
-import { endRecovery } from "./end";
+import { countDryRun } from "./dry-run";
 import { findRecovery, presentRecovery } from "./find";
-import type { LateSearch } from "./late";
-import type { Scope } from "./period";
-import { planSteps, type Step, storeSteps } from "./steps";
-import { survey, surveyTasks } from "./survey";
-import { findWaiting } from "./waiting";
+import { recoveryOperation } from "./operation";
+import type { CountCursor, StoredRecovery } from "./stored";
 
-/** Counts what an endpoint has not received and, unless it is a dry run, leaves the sending to the workers. */
+/** Begins to send an endpoint what it has not received or, in a dry run, only counts that. */
 export async function startRecovery(
   ctx: Context,
-  webhookId: string,
+  endpointId: string,
   input: RecoveryInput,
   idempotencyKey?: string,
 ): Promise<RecoveryPreview | Recovery> {
-  const { db } = ctx.runtime;
   authorize(ctx, "deliveries.send");
   checkIdempotencyKey(idempotencyKey);
-  const { dryRun, enable, until = null, ...rest } = validate(recoveryInputSchema, input);
-  if (enable) authorize(ctx, "endpoints.operate");
-  const endpoint = await findEndpoint(ctx, webhookId);
-  const scope = { ...rest, until };
+  const asked = validate(recoveryInputSchema, input);
+  if (asked.enable) authorize(ctx, "endpoints.operate");
+  const endpoint = await findEndpoint(ctx, endpointId);
   const repeatable = { key: idempotencyKey, tenant: endpoint.tenant, request: ["recover", endpoint.id, input] };
-  if (dryRun) return idempotent(ctx, repeatable, async (tx) => ({ counts: await survey(tx, endpoint, scope) }));
 
-  const firstPlace = endpoint.ordered ? await reservePlaces(db) : null;
-  // The survey must see each publish that is ahead of those places, or that was routed before a recent enabling.
-  if (endpoint.state === "enabled") await awaitPublishes(db);
-  const recovery = await idempotent(ctx, repeatable, (tx) => begin(ctx, tx, endpoint, { scope, enable, firstPlace }));
-  return recovery;
+  if (asked.dryRun) {
+    const period = { since: asked.since.getTime(), until: asked.until?.getTime() ?? Number.POSITIVE_INFINITY };
+    const survey = { ...asked, ...period, endpoint, lastSeq: Number.MAX_SAFE_INTEGER };
+    return idempotent(ctx, repeatable, async (tx) => ({ counts: await countDryRun(tx, survey) }));
+  }
+  return idempotentInTwoParts(ctx, repeatable, {
+    begin: async (tx) => begin(ctx, tx, await lockEndpoint(ctx, tx, endpoint), asked),
+    async answer(id) {
+      await countBriefly(ctx.runtime, recoveryOperation, id);
+      return presentRecovery(await findRecovery(ctx, id));
+    },
+  });
 }
 
-/** The survey takes no lock. The endpoint is checked before it, to refuse quickly, and again under the tenant's lock. */
+/** Enabling comes first, so every event is either routed as usual or is there to be found. Returns the new id. */
 async function begin(
   ctx: Context,
   tx: QueueTx,
-  surveyed: LiveEndpoint,
-  { scope, enable, firstPlace }: { scope: Scope; enable: boolean; firstPlace: number | null },
-): Promise<Recovery> {
-  const { id: endpointId, tenant } = surveyed;
-  await checkCanBegin(tx, surveyed, enable);
-  const { counts, tasks } = await surveyTasks(tx, surveyed, scope);
-  const line = firstPlace === null || tasks.length === 0 ? [] : await readLine(tx, surveyed, firstPlace);
-  const { steps, nextPlace } = planSteps(tasks, firstPlace, line);
+  endpoint: LiveEndpoint,
+  { include, eventTypes, enable, ...period }: z.output<typeof recoveryInputSchema>,
+): Promise<string> {
+  const { id: endpointId, environment, tenant, cutoffSeq } = endpoint;
+  await checkCanBegin(tx, endpoint, enable);
+  const { version } = await applyUpdate(ctx, tx, endpoint, { status: "enabled" });
+  const wasDisabled = endpoint.state !== "enabled";
+  const places = endpoint.ordered ? await reservePlaces(tx) : null;
+  if (places || wasDisabled) await blockLane(tx, endpointId);
 
-  const locked = await lockEndpoint(ctx, tx, surveyed);
-  // An automatic disable has failed deliveries that the survey took to be waiting.
-  if (locked.cutoffSeq !== surveyed.cutoffSeq)
-    throw new Refusal("webhook_endpoint_disabled", "The endpoint is disabled. Enable it first.");
-  await checkCanBegin(tx, locked, enable);
-  const queued = locked.state === "enabled" ? 0 : await bringForwardOutdated(tx, locked, steps);
-  const { version } = await applyUpdate(ctx, tx, locked, { status: "enabled" });
-  const lateSearch: LateSearch | undefined =
-    version === surveyed.version ? undefined : { version, bounded: scope.until !== null, nextPlace };
-
-  const [{ began, now }] = await tx.$queryRaw<[{ began: Date; now: Date }]>`
-    SELECT now() AS began, clock_timestamp() AS now`;
   const id = newId("rec");
-  await tx.recovery.createMany({
-    data: {
-      id,
-      endpointId,
-      ...scope,
-      until: scope.until ?? now,
-      status: "running",
-      counts,
-      queued,
-      lateSearch,
-      createdAt: began,
-    },
+  const { since } = period;
+  const until = period.until ?? new Date(databaseNow());
+  const beginning = { version, lastSeq: await drawSeq(tx), openEnded: !period.until, wasDisabled, places };
+  await createOperation<StoredRecovery, CountCursor>(tx, {
+    id,
+    kind: "recovery",
+    environment,
+    tenant,
+    endpointId,
+    input: { since: since.getTime(), until: until.getTime(), include, eventTypes, cutoffSeq },
+    cursor: { beginning, lowestKey: null, at: { stage: "publishes", open: null } },
   });
-  await storeSteps(tx, id, steps);
-  if (steps.length === 0 && !lateSearch) await endRecovery(tx, { id, endpointId }, "done");
-
-  const recovery = presentRecovery(await findRecovery(ctx, id, tx));
-  const { since, until, include, eventTypes } = recovery;
-  const details = { since, until, include, eventTypes, enable, counts };
+  const details = { since: since.toISOString(), until: until.toISOString(), include, eventTypes, enable };
   await recordAudit(tx, ctx.actor, { action: "recovery.started", tenant, targetId: id, endpointId, details });
-  return recovery;
-}
-
-/**
- * Enabling lets due deliveries go before any step reaches them. So those in another format are taken out of the steps
- * and brought forward at once. Returns how many.
- */
-async function bringForwardOutdated(tx: QueueTx, { id, payloadFormat }: LiveEndpoint, steps: Step[]): Promise<number> {
-  const planned = steps.flatMap((step) => step.deliveryIds);
-  const found = await findWaiting(tx, Prisma.sql`id = ANY (${planned}::text[]) AND payload_format <> ${payloadFormat}`);
-  const outdated = new Set(found.map(({ deliveryId }) => deliveryId));
-  for (const step of steps) step.deliveryIds = step.deliveryIds.filter((deliveryId) => !outdated.has(deliveryId));
-  return makeDue(tx, id, [...outdated], true);
+  return id;
 }
 
 async function checkCanBegin(tx: QueueTx, { id, state }: LiveEndpoint, enable: boolean): Promise<void> {
   if (state !== "enabled" && !enable) {
     throw new Refusal("webhook_endpoint_disabled", "The endpoint is disabled. Recover with enable: true to enable it.");
   }
-  const running = await tx.recovery.findFirst({ where: { endpointId: id, status: "running" }, select: { id: true } });
+  const where = { kind: "recovery", endpointId: id, finishedAt: null };
+  const running = await tx.operation.findFirst({ where, select: { id: true } });
   if (!running) return;
   throw new Refusal(
     "recovery_running",

@@ -2,19 +2,15 @@ import type { Tx } from "@/lib/db/client";
 import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import { EventData } from "@/lib/domain/routing/event-data";
 import { compileFilter, matchesType } from "@/lib/domain/routing/matching";
+import { countUpToBytes, type EventSummary, readPayloadTexts } from "@/lib/history/recovery/events";
+import type { WalkedPage } from "@/lib/history/recovery/page";
 
 const PAYLOAD_BATCH_BYTES = 8 * 1024 * 1024;
-const PAYLOAD_BATCH_EVENTS = 5_000;
+/** What one step may read for filters. */
+const STEP_BYTES = 4 * PAYLOAD_BATCH_BYTES;
 
 /** Of an endpoint, or of one of its revisions. */
 export type Subscription = Pick<StoredEndpoint, "eventTypes" | "filter">;
-
-export interface StoredEvent {
-  eventId: string;
-  type: string;
-  /** Of its payload, or null once that is gone. */
-  size: number | null;
-}
 
 /** `matchesType` for many events of few types. */
 export function typeTest(patterns: readonly string[]): (type: string) => boolean {
@@ -26,11 +22,11 @@ export function typeTest(patterns: readonly string[]): (type: string) => boolean
  * Returns a test of whether one of the subscriptions matches one of the events. A payload is read once, and only if a
  * filter needs it. An event with no payload cannot be ruled out by a filter, so it passes.
  */
-export async function judge(
+export async function subscriptionTest(
   tx: Tx,
-  events: readonly StoredEvent[],
+  events: readonly EventSummary[],
   subscriptions: readonly Subscription[],
-): Promise<(subscription: Subscription, event: StoredEvent) => boolean> {
+): Promise<(subscription: Subscription, event: EventSummary) => boolean> {
   const tests = new Map(
     subscriptions.map((subscription) => [
       subscription,
@@ -44,9 +40,7 @@ export async function judge(
   const filtering = [...tests.values()].filter(({ passes }) => passes !== null);
   const needed = events.filter(({ type }) => filtering.some(({ takesType }) => takesType(type)));
   for (const ids of inBatches(needed)) {
-    const rows = await tx.$queryRaw<{ id: string; json: string }[]>`
-      SELECT id, convert_from(data, 'UTF8') AS json FROM event WHERE id = ANY(${ids}) AND data IS NOT NULL`;
-    for (const { id, json } of rows) {
+    for (const { id, json } of await readPayloadTexts(tx, ids)) {
       const data = new EventData(Buffer.from(json));
       for (const { passes, filteredOut } of filtering) if (!passes?.(data)) filteredOut.add(id);
     }
@@ -58,22 +52,37 @@ export async function judge(
 }
 
 /** Those of the events that the subscription matches. */
-export async function subscribed<Event extends StoredEvent>(
+export async function subscribed<Event extends EventSummary>(
   tx: Tx,
   subscription: Subscription,
   events: readonly Event[],
 ): Promise<Event[]> {
-  const matches = await judge(tx, events, [subscription]);
+  const matches = await subscriptionTest(tx, events, [subscription]);
   return events.filter((event) => matches(subscription, event));
 }
 
-function* inBatches(events: StoredEvent[]): Generator<string[]> {
+/** Cuts a page short if filters would have to read more payload than one step may. */
+export async function affordable<Row extends { eventId: string }>(
+  tx: Tx,
+  page: WalkedPage<Row>,
+  subscriptions: readonly Subscription[],
+): Promise<WalkedPage<Row>> {
+  if (page.rows.length === 0 || subscriptions.every(({ filter }) => filter === null)) return page;
+  const count = await countUpToBytes(
+    tx,
+    page.rows.map(({ eventId }) => eventId),
+    STEP_BYTES,
+  );
+  return count < page.rows.length ? { rows: page.rows.slice(0, count), last: page.rows[count - 1] ?? null } : page;
+}
+
+function* inBatches(events: EventSummary[]): Generator<string[]> {
   let ids: string[] = [];
   let bytes = 0;
   for (const { eventId, size } of events) {
     ids.push(eventId);
     bytes += size ?? 0;
-    if (bytes < PAYLOAD_BATCH_BYTES && ids.length < PAYLOAD_BATCH_EVENTS) continue;
+    if (bytes < PAYLOAD_BATCH_BYTES) continue;
     yield ids;
     ids = [];
     bytes = 0;

@@ -1,8 +1,5 @@
 import { Prisma, type Tx } from "@/lib/db/client";
-import { queueTransaction } from "@/lib/queue/transaction";
-import type { Runtime } from "@/lib/runtime/context";
-import { readRetention } from "@/lib/runtime/installation/retention";
-import { DAY_MS } from "@/lib/schemas/durations";
+import { sweepDeletedEndpoints, sweepPaused } from "@/lib/history/retention/endpoints";
 import {
   rewindPayloads,
   sweepDeliveries,
@@ -10,16 +7,14 @@ import {
   sweepPayloads,
   sweepPreviews,
   sweepReleasedPayloads,
-} from "./history";
-import {
-  sweepDeletedEndpoints,
-  sweepHourTotals,
-  sweepIdempotencyKeys,
-  sweepMinuteTotals,
-  sweepPaused,
-  sweepRecoveries,
-} from "./leftovers";
-import type { Cutoffs, Sweep } from "./sweep";
+} from "@/lib/history/retention/events";
+import type { Cutoffs, Sweep } from "@/lib/history/retention/sweep";
+import { sweepHourTotals, sweepMinuteTotals } from "@/lib/history/retention/totals";
+import { queueTransaction } from "@/lib/queue/transaction";
+import type { Runtime } from "@/lib/runtime/context";
+import { readRetention } from "@/lib/runtime/installation/retention";
+import { DAY_MS } from "@/lib/schemas/durations";
+import { sweepIdempotencyKeys, sweepOperations } from "./leftovers";
 
 /** Each waits for those before it to catch up, so that no payload is erased a moment before its event is deleted. */
 const IN_TURN: Sweep[] = [
@@ -36,7 +31,7 @@ const INDEPENDENT: Sweep[] = [
   sweepIdempotencyKeys,
   sweepMinuteTotals,
   sweepHourTotals,
-  sweepRecoveries,
+  sweepOperations,
   sweepDeletedEndpoints,
   sweepPaused,
 ];

@@ -12,7 +12,7 @@ const hitsOf = (endpoints: EndpointHit[]) => endpoints.map(({ hit }) => hit);
 async function byId(ctx: Context, id: string): Promise<SearchHit[]> {
   if (id.startsWith("evt_")) return eventsWhere(ctx, { id });
   if (id.startsWith("del_")) return deliveryWithId(ctx, id);
-  const recovery = id.startsWith("rec_") ? await ctx.runtime.db.recovery.findUnique({ where: { id } }) : null;
+  const recovery = id.startsWith("rec_") ? await ctx.runtime.db.operation.findUnique({ where: { id } }) : null;
   return hitsOf(await endpointWithId(ctx, recovery?.endpointId ?? id));
 }
 

@@ -57,12 +57,16 @@ export class LaneKeeper {
     if (freed > 0) this.runtime.log.warn({ lanes: freed }, "Took over from a worker that stopped reporting");
   }
 
-  /** Takes lanes that have work and passes wake-ups on. Returns how many lanes it updated about, and if more may wait. */
+  /** Takes lanes that have work and passes wake-ups on. Returns how many lanes it heard about, and if more may wait. */
   async poll({ taking }: { taking: boolean }): Promise<{ updated: number; more: boolean }> {
     const asked = performance.now();
     for (const [id, until] of this.yielded) if (until < asked) this.yielded.delete(id);
     const limit = taking ? Math.min(TAKE_AT_ONCE, MAX_LANES - this.lanes.size) : 0;
-    const updates = await takeLanes(this.runtime.pool, this.workerId, [...this.yielded.keys()], limit);
+    const updates = await takeLanes(this.runtime.pool, {
+      workerId: this.workerId,
+      except: [...this.yielded.keys()],
+      limit,
+    });
     const now = performance.now();
     let taken = 0;
     for (const { endpointId, lease, version, holdInMs, pacedInMs } of updates) {

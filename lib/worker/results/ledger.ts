@@ -1,8 +1,10 @@
-import type { HealthChange, Result, Settlement, Total } from "@/lib/queue/attempts/settle";
+import type { AttemptResult, Settlement } from "@/lib/queue/attempts/settle";
+import type { HealthChange } from "@/lib/queue/attempts/settle-health";
+import type { MinuteTotal } from "@/lib/queue/attempts/settle-totals";
 import type { LaneEndpoint } from "@/lib/worker/lanes/endpoint";
 import type { Lane } from "@/lib/worker/lanes/lane";
 
-export interface Finished extends Result {
+export interface Finished extends AttemptResult {
   lane: Lane;
   endpoint: LaneEndpoint;
   eventType: string;
@@ -18,7 +20,7 @@ const SLOW_SHARE_OF_TIMEOUT = 0.8;
  * cost more than the results do, so the part that no rule depends on waits: totals, and a success after a success.
  */
 export class Ledger {
-  private readonly totals = new Map<string, Total>();
+  private readonly totals = new Map<string, MinuteTotal>();
   private readonly changes = new Map<Lane, HealthChange>();
   private readonly urgent = new Set<Lane>();
   /** Lanes for which the database already has a success as the latest word. */

@@ -4,9 +4,9 @@ import type { Tx } from "@/lib/db/client";
 type Bookmark = `retention.${"events" | "payloads" | "previews" | "released"}`;
 
 export async function readBookmark(tx: Tx, name: Bookmark): Promise<string | undefined> {
-  return (await tx.note.findUnique({ where: { name } }))?.value;
+  return (await tx.bookmark.findUnique({ where: { name } }))?.value;
 }
 
 export async function moveBookmark(tx: Tx, name: Bookmark, value: string): Promise<void> {
-  await tx.note.upsert({ where: { name }, create: { name, value }, update: { value } });
+  await tx.bookmark.upsert({ where: { name }, create: { name, value }, update: { value } });
 }

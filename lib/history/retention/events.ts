@@ -2,7 +2,7 @@ import { Prisma, type Tx } from "@/lib/db/client";
 import { idFloor } from "@/lib/platform/ids";
 import { removePreviews } from "@/lib/queue/previews";
 import { moveBookmark, readBookmark } from "./bookmark";
-import { BATCH, type Cutoffs, type Sweep } from "./sweep";
+import { type Cutoffs, deleteOldest, SWEEP_BATCH, type Sweep } from "./sweep";
 
 const NOT_QUEUED = Prisma.sql`NOT EXISTS (SELECT FROM queued_delivery WHERE event_id = event.id OFFSET 0)`;
 const UNUSED = Prisma.sql`${NOT_QUEUED} AND NOT EXISTS (SELECT FROM finished_delivery WHERE event_id = event.id OFFSET 0)`;
@@ -37,7 +37,7 @@ async function newlyOld(tx: Tx, bookmark: "retention.events" | "retention.payloa
   const after = (await readBookmark(tx, bookmark)) ?? "";
   const [{ ids }] = await tx.$queryRaw<[{ ids: string[] }]>`
     SELECT ARRAY(
-      SELECT id FROM event WHERE id > ${after} AND id < ${idFloor("evt", cutoff)} ORDER BY id LIMIT ${BATCH}) AS ids`;
+      SELECT id FROM event WHERE id > ${after} AND id < ${idFloor("evt", cutoff)} ORDER BY id LIMIT ${SWEEP_BATCH}) AS ids`;
   const last = ids.at(-1);
   if (last) await moveBookmark(tx, bookmark, last);
   return ids;
@@ -47,26 +47,24 @@ async function newlyOld(tx: Tx, bookmark: "retention.events" | "retention.payloa
 export const sweepDeliveries: Sweep = async (tx, { history }) => {
   const [{ eventIds, count }] = await tx.$queryRaw<[{ eventIds: string[] | null; count: number }]>`
     WITH deleted AS (
-      DELETE FROM finished_delivery WHERE ctid = ANY(ARRAY(
-        SELECT ctid FROM finished_delivery WHERE finished_at < ${history} ORDER BY finished_at LIMIT ${BATCH}))
-      RETURNING event_id
+      ${deleteOldest("finished_delivery", Prisma.sql`finished_at < ${history}`, "finished_at")} RETURNING event_id
     )
     SELECT array_agg(DISTINCT event_id) AS "eventIds", count(*)::int FROM deleted`;
   await deleteUnused(tx, eventIds ?? []);
-  return count === BATCH;
+  return count === SWEEP_BATCH;
 };
 
 /** Catches the events that never had a delivery. */
 export const sweepEvents: Sweep = async (tx, { history }) => {
   const ids = await newlyOld(tx, "retention.events", history);
   await deleteUnused(tx, ids);
-  return ids.length === BATCH;
+  return ids.length === SWEEP_BATCH;
 };
 
 export const sweepPayloads: Sweep = async (tx, { payloads }) => {
   const ids = await newlyOld(tx, "retention.payloads", payloads);
   await eraseUnneeded(tx, ids);
-  return ids.length === BATCH;
+  return ids.length === SWEEP_BATCH;
 };
 
 /** Trails `sweepPayloads` through the history, in steps counted in deliveries, as one event may have thousands. */
@@ -76,7 +74,7 @@ export async function sweepPreviews(tx: Tx): Promise<boolean> {
   if (after >= limit) return false;
   const [full] = await tx.$queryRaw<{ reached: string }[]>`
     SELECT event_id AS reached FROM finished_delivery WHERE event_id > ${after} AND event_id <= ${limit}
-    ORDER BY event_id OFFSET ${BATCH - 1} LIMIT 1`;
+    ORDER BY event_id OFFSET ${SWEEP_BATCH - 1} LIMIT 1`;
   const reached = full?.reached ?? limit;
   await removePreviews(tx, Prisma.sql`event_id > ${after} AND event_id <= ${reached}`);
   await moveBookmark(tx, "retention.previews", reached);
@@ -104,7 +102,7 @@ export const sweepReleasedPayloads: Sweep = async (tx, cutoffs) => {
   const [{ reached, count }] = await tx.$queryRaw<[{ reached: Date | null; count: number }]>`
     SELECT max(finished_at) AS reached, count(*)::int FROM (
       SELECT finished_at FROM finished_delivery WHERE finished_at > ${after} AND finished_at <= ${settled}
-      ORDER BY finished_at LIMIT ${BATCH}) batch`;
+      ORDER BY finished_at LIMIT ${SWEEP_BATCH}) batch`;
   if (reached) {
     const [{ ids }] = await tx.$queryRaw<[{ ids: string[] | null }]>`
       SELECT array_agg(DISTINCT event_id) FILTER (WHERE event_id < ${idFloor("evt", cutoffs.payloads)}) AS ids
@@ -118,7 +116,7 @@ export const sweepReleasedPayloads: Sweep = async (tx, cutoffs) => {
     }
   }
   if (reached || !bookmark) await moveBookmark(tx, "retention.released", (reached ?? after).toISOString());
-  return count === BATCH;
+  return count === SWEEP_BATCH;
 };
 
 /** Payloads that are kept for less than the lag are not made to wait for all of it. */

@@ -1,8 +1,8 @@
 import type { Tx } from "@/lib/db/client";
 import type { StoredEndpoint } from "@/lib/db/endpoint-row";
-import type { StoredEvent } from "./subscription";
+import type { EventSummary } from "./events";
 
-export interface Owed extends StoredEvent {
+export interface Owed extends EventSummary {
   /** The event's latest failed delivery to the endpoint, if any. */
   replayOf: string | null;
 }
@@ -12,11 +12,12 @@ export interface Owed extends StoredEvent {
  * first. A cancel stands until a newer delivery has failed after it. A delivery under the cutoff is as good as failed.
  * `OFFSET 0` keeps the planner on the event's few deliveries and off the endpoint's whole backlog.
  */
-export function stillOwed(
+export async function stillOwed(
   tx: Tx,
   endpoint: Pick<StoredEndpoint, "id" | "cutoffSeq">,
   eventIds: string[],
 ): Promise<Owed[]> {
+  if (eventIds.length === 0) return [];
   return tx.$queryRaw<Owed[]>`
     SELECT event.id AS "eventId", type, octet_length(data) AS size, failed AS "replayOf"
     FROM event, LATERAL (

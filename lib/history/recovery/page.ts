@@ -1,0 +1,85 @@
+// A recovery walks indexes a page at a time, and can stop after any row. Both what a page reads and what it returns
+// are bounded, however few of the rows are wanted.
+import { Prisma, type Tx } from "@/lib/db/client";
+
+const READ_ROWS = 50_000;
+const PAGE_ROWS = 5_000;
+
+export interface WalkedPage<Row> {
+  rows: Row[];
+  /** The row to go on after, which need not be a wanted one. Null at the end. */
+  last: Row | null;
+}
+
+/** The planner cannot see this limit. Told the number, it may believe that there are fewer rows, and sort them all. */
+const LIMIT = Prisma.sql`LIMIT (SELECT ${READ_ROWS}::int)`;
+
+async function readPage<Row>(tx: Tx, inOrder: Prisma.Sql): Promise<WalkedPage<Row>> {
+  const read = await tx.$queryRaw<(Row & { wanted: boolean; atLimit: boolean })[]>`
+    SELECT * FROM (SELECT *, row_number() OVER () = ${READ_ROWS} AS "atLimit" FROM (${inOrder} ${LIMIT}) walked) numbered
+    WHERE wanted OR "atLimit" LIMIT ${PAGE_ROWS}`;
+  const last = read.at(-1);
+  return {
+    rows: read.filter(({ wanted }) => wanted),
+    last: last && (last.atLimit || read.length === PAGE_ROWS) ? last : null,
+  };
+}
+
+interface Selection {
+  columns: Prisma.Sql;
+  wanted: Prisma.Sql;
+}
+
+export interface QueuePosition {
+  seq: number;
+}
+
+interface QueueWalk extends Selection {
+  endpointId: string;
+  /** Sequence numbers above `above`, up to `upTo`. */
+  above: number;
+  upTo: number;
+  backwards?: boolean;
+}
+
+/** Walks an endpoint's queued deliveries `q` by sequence number. */
+export function walkQueue<Row>(tx: Tx, walk: QueueWalk): Promise<WalkedPage<Row & QueuePosition>> {
+  return readPage(
+    tx,
+    Prisma.sql`
+      SELECT q.seq::float8, ${walk.columns}, ${walk.wanted} AS wanted FROM queued_delivery q
+      WHERE endpoint_id = ${walk.endpointId} AND q.seq > ${walk.above} AND q.seq <= ${walk.upTo}
+      ORDER BY q.seq ${Prisma.raw(walk.backwards ? "DESC" : "ASC")}`,
+  );
+}
+
+export interface GroupPosition {
+  groupId: string;
+  id: string;
+}
+
+interface GroupWalk extends Selection {
+  table: "event" | "finished_delivery";
+  groupIds: string[];
+  range: { from: string; to: string };
+  after: GroupPosition | null;
+}
+
+/**
+ * Walks the rows of some groups, one group after another, as no index has several groups in the order of ids.
+ * With `group_id = g.id` the planner could walk the primary key instead, through every other group's rows.
+ */
+export function walkGroups<Row>(tx: Tx, walk: GroupWalk): Promise<WalkedPage<Row & GroupPosition>> {
+  const { table, range, after } = walk;
+  const remaining = walk.groupIds.filter((groupId) => after === null || groupId >= after.groupId).sort();
+  return readPage(
+    tx,
+    Prisma.sql`
+      SELECT member.* FROM unnest(${remaining}::bigint[]) g (id), LATERAL (
+        SELECT group_id::text AS "groupId", t.id, ${walk.columns}, ${walk.wanted} AS wanted FROM ${Prisma.raw(table)} t
+        WHERE group_id = ANY (ARRAY[g.id]) AND t.id < ${range.to}
+          AND t.id > CASE WHEN g.id = ${after?.groupId ?? null}::bigint THEN ${after?.id ?? null} ELSE ${range.from} END
+        ORDER BY group_id, t.id ${LIMIT}
+      ) member`,
+  );
+}
