@@ -3,11 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { createSecureContext } from "node:tls";
 import type { Block } from "@/lib/domain/causes/error-codes";
 import type { Outcome } from "@/lib/schemas/attempt";
-import { Connections } from "./connections";
-import { type Destination, parseNetworks, permittedAddresses, type Route, routeTo } from "./destination";
-import { Exchange, type Transport } from "./exchange";
-import type { Message } from "./request";
-import { createResolver, type Resolve } from "./resolver";
+import { Connections } from "./connect/connections";
+import { type Destination, parseNetworks, permittedAddresses, type Route, routeTo } from "./connect/destination";
+import { Exchange, type Transport } from "./connect/exchange";
+import { createResolver, type Resolve } from "./connect/resolver";
+import type { Message } from "./sign/request";
 import { prepareTarget, type Target, type TargetSpec } from "./target";
 
 export type { Message, Resolve, Target, TargetSpec };

@@ -2,7 +2,7 @@ import { createSecretKey, type KeyObject } from "node:crypto";
 import { unescape as percentDecode } from "node:querystring";
 import { maskUrl } from "@/lib/domain/secrets/masking";
 import { VERSION } from "@/lib/platform/version";
-import type { Destination, Route } from "./destination";
+import type { Destination, Route } from "./connect/destination";
 
 export interface TargetSpec extends Destination {
   headers: Record<string, string>;

@@ -1,8 +1,8 @@
 import { UNTRUSTED_CODES } from "@/lib/domain/causes/error-codes";
 import { formatPayload, type Payload } from "@/lib/domain/payload/format";
 import { afterFailure } from "@/lib/domain/retry";
-import { blocksAddress } from "@/lib/outbound/destination";
-import { senderFault } from "@/lib/outbound/outcome";
+import { blocksAddress } from "@/lib/outbound/connect/destination";
+import { senderFault } from "@/lib/outbound/judge/outcome";
 import type { Target } from "@/lib/outbound/sender";
 import { databaseNow } from "@/lib/platform/clock";
 import type { Job } from "@/lib/queue/attempts/job";

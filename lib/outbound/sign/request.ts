@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import type { Target } from "./target";
+import type { Target } from "@/lib/outbound/target";
 
 export interface Message {
   eventId: string;

@@ -2,12 +2,12 @@ import { meaningOfError, type Phase } from "@/lib/domain/causes/error-codes";
 import { causeOfReply, type ReplyFacts } from "@/lib/domain/causes/reply-causes";
 import { MASK, maskUrl } from "@/lib/domain/secrets/masking";
 import { previewOf, redact } from "@/lib/domain/secrets/redaction";
+import type { Message, SignedRequest } from "@/lib/outbound/sign/request";
+import type { Target } from "@/lib/outbound/target";
 import { databaseNow } from "@/lib/platform/clock";
 import type { AttemptFacts, Cause, Outcome, Timings } from "@/lib/schemas/attempt";
 import { compressionOf, inflate, MAX_REPLY_BYTES } from "./inflate";
-import type { Message, SignedRequest } from "./request";
 import { parseRetryAfter } from "./retry-after";
-import type { Target } from "./target";
 
 /** What is known of an attempt, whatever its result. */
 export interface Trace {

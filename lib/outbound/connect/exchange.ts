@@ -1,13 +1,13 @@
 import type { Dispatcher } from "undici";
 import { CLOSED_CODES, type Phase } from "@/lib/domain/causes/error-codes";
+import { MAX_REPLY_BYTES } from "@/lib/outbound/judge/inflate";
+import { failedOutcome, type Reply, repliedOutcome, type Trace } from "@/lib/outbound/judge/outcome";
+import { type Message, type SignedRequest, signRequest } from "@/lib/outbound/sign/request";
+import type { Target } from "@/lib/outbound/target";
 import { databaseNow } from "@/lib/platform/clock";
 import type { Outcome, Timings } from "@/lib/schemas/attempt";
 import type { Connection, Connections } from "./connections";
 import { Dial, type DialOptions, errorCode } from "./dial";
-import { MAX_REPLY_BYTES } from "./inflate";
-import { failedOutcome, type Reply, repliedOutcome, type Trace } from "./outcome";
-import { type Message, type SignedRequest, signRequest } from "./request";
-import type { Target } from "./target";
 
 export interface Transport extends DialOptions {
   connections: Connections;

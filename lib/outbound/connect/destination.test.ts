@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { forThisTest } from "@/e2e/support/for-test";
 import { startReceiver } from "@/e2e/support/receiver";
 import { testSender } from "@/e2e/support/sender";
+import { createSender } from "@/lib/outbound/sender";
 import type { Destination } from "./destination";
-import { createSender } from "./sender";
 
 const PUBLIC = "93.184.216.34";
 

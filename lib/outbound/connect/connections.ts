@@ -1,9 +1,9 @@
 import type { Socket } from "node:net";
 import { Client, errors } from "undici";
+import { MAX_REPLY_BYTES } from "@/lib/outbound/judge/inflate";
 import { openFileLimit } from "@/lib/platform/open-files";
 import type { AttemptFacts } from "@/lib/schemas/attempt";
 import type { Route } from "./destination";
-import { MAX_REPLY_BYTES } from "./inflate";
 
 /** One socket and the client that speaks HTTP over it. Neither outlives the other. */
 export interface Connection {
