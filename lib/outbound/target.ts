@@ -1,9 +1,14 @@
-import { createSecretKey, type KeyObject } from "node:crypto";
 import { unescape as percentDecode } from "node:querystring";
 import { maskUrl } from "@/lib/domain/secrets/masking";
 import { VERSION } from "@/lib/platform/version";
-import type { Destination, Route } from "./connect/destination";
+import type { AuthenticationMethod, Authenticator } from "./authenticate/authenticator";
+import { AUTHENTICATORS } from "./authenticate/table";
+import type { Destination } from "./connect/destination";
+import type { Link, LinkTo } from "./connect/link";
+import type { SignatureScheme, Signer } from "./sign/signer";
+import { SIGNERS } from "./sign/table";
 
+/** An endpoint's settings for sending, decrypted. */
 export interface TargetSpec extends Destination {
   headers: Record<string, string>;
   /** A retired secret has no value. */
@@ -13,11 +18,12 @@ export interface TargetSpec extends Destination {
 
 /** An endpoint, made ready to send to. */
 export interface Target {
-  route: Route;
   path: string;
   /** The headers that every request has, names and values in turn. */
   headers: string[];
-  signers: { key: KeyObject; expiresAt: number }[];
+  authenticator: Authenticator | null;
+  signers: Signer[];
+  link: Link;
   secrets: TargetSpec["secrets"];
   timeoutMs: number;
   /** What must not be stored if the receiver echoes it. */
@@ -26,39 +32,37 @@ export interface Target {
   usualReply: { body: Buffer; preview: string | null } | null;
 }
 
-const SECRET_PREFIX = /^whsec_/;
-
-export function prepareTarget(spec: TargetSpec, route: Route): Target {
+export function prepareTarget(spec: TargetSpec, linkTo: LinkTo): Target {
   const url = new URL(spec.url);
-  const credentials = [url.username, url.password].map((part) => percentDecode(part));
-  const basic = url.username || url.password ? `Basic ${Buffer.from(credentials.join(":")).toString("base64")}` : null;
-
   const headers = new Map<string, [string, string]>([["user-agent", ["user-agent", `Hookwell/${VERSION}`]]]);
-  if (basic) headers.set("authorization", ["authorization", basic]);
   for (const header of Object.entries(spec.headers)) headers.set(header[0].toLowerCase(), header);
 
-  const usable = spec.secrets.flatMap(({ value, expiresAt }) =>
-    value ? [{ base64: value.replace(SECRET_PREFIX, ""), expiresAt }] : [],
-  );
-  const headerValues = [...Object.values(spec.headers), basic ?? ""].map((value) => value.trim());
+  const signers = Object.values<SignatureScheme>(SIGNERS).flatMap((scheme) => scheme(spec));
+  const headerValues = Object.values(spec.headers).map((value) => value.trim());
   const sensitive = [
-    ...usable.map(({ base64 }) => base64),
+    ...signers.flatMap((signer) => signer.sensitive),
     ...headerValues.flatMap((value) => [value, value.replace(/^(?:Basic|Bearer|Token) +/i, "")]),
     ...[url.username, url.password, ...maskedParts(url)].flatMap((part) => [part, percentDecode(part)]),
   ];
   return {
-    route,
     path: requestPath(spec.url, url),
     headers: [...headers.values()].flat(),
-    signers: usable.map(({ base64, expiresAt }) => ({
-      key: createSecretKey(base64, "base64"),
-      expiresAt: expiresAt ?? Number.POSITIVE_INFINITY,
-    })),
+    authenticator: authenticatorFor(spec, linkTo),
+    signers,
+    link: linkTo(spec),
     secrets: spec.secrets,
     timeoutMs: spec.timeoutSeconds * 1000,
     sensitive: [...new Set(sensitive)].filter(Boolean),
     usualReply: null,
   };
+}
+
+function authenticatorFor(spec: TargetSpec, linkTo: LinkTo): Authenticator | null {
+  for (const method of Object.values<AuthenticationMethod>(AUTHENTICATORS)) {
+    const authenticator = method(spec, linkTo);
+    if (authenticator) return authenticator;
+  }
+  return null;
 }
 
 /** As given, since `URL` would resolve dots and escape quotes. Only what cannot be in a request line is escaped. */

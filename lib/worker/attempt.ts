@@ -1,5 +1,4 @@
 import { UNTRUSTED_CODES } from "@/lib/domain/causes/error-codes";
-import { formatPayload, type Payload } from "@/lib/domain/payload/format";
 import { afterFailure } from "@/lib/domain/retry";
 import { blocksAddress } from "@/lib/outbound/connect/destination";
 import { senderFault } from "@/lib/outbound/judge/outcome";
@@ -12,25 +11,15 @@ import type { LaneEndpoint } from "./lanes/endpoint";
 import type { Lane } from "./lanes/lane";
 import type { Finished } from "./results/ledger";
 
-let latest: { job: Job; payload: Payload } | undefined;
-
-/** An event's deliveries tend to start one after another, and can then share one body. */
-function payloadOf(job: Job): Payload {
-  if (latest?.job.event !== job.event || latest.job.payloadFormat !== job.payloadFormat) {
-    latest = { job, payload: formatPayload(job.payloadFormat, job.event) };
-  }
-  return latest.payload;
-}
-
 /**
  * Whether Hookwell itself is at fault. It is when it refuses an address or a certificate that it accepted before: the
  * receiver has not changed, so the allowed networks or the trusted authorities must have.
  */
-function isOwnFailure({ cause, facts }: Outcome, { route }: Target, lane: Lane): boolean {
+function isOwnFailure({ cause, facts }: Outcome, { link: { remote } }: Target, lane: Lane): boolean {
   const worked = lane.lastSuccess?.facts;
   switch (cause) {
     case "destination_blocked":
-      return [route.hostname, worked?.address].some((address) => blocksAddress(route, address));
+      return [remote.hostname, worked?.address].some((address) => blocksAddress(remote, address));
     case "tls_certificate":
       return (
         UNTRUSTED_CODES.has(facts.errorCode ?? "") &&
@@ -54,15 +43,12 @@ export async function attempt(
   const at = databaseNow();
   let outcome: Outcome;
   try {
-    const { body, contentType } = payloadOf(job);
     outcome = await sender.send(target, {
-      eventId: job.event.id,
-      eventType: job.event.type,
+      event: job.event,
+      format: job.payloadFormat,
       deliveryId: job.id,
       attempt: job.attemptCount + 1,
       replayed: job.replayed,
-      body,
-      contentType,
       lastSuccessAt: lane.lastSuccess?.at ?? null,
     });
   } catch (error) {

@@ -1,10 +1,17 @@
 import { MASK } from "@/lib/domain/secrets/masking";
-import { type RequestSketch, reproduction } from "@/lib/domain/shell/reproduction";
 import { utcMinute } from "@/lib/domain/wording";
 import type { Change, Diagnosis, Finding } from "@/lib/schemas/diagnosis";
 
+/** A request like those that the endpoint gets, with its secrets masked. */
+interface SampleRequest {
+  url: string;
+  eventType: string;
+  /** Shell lines that send it. */
+  script: string;
+}
+
 /** A diagnosis as plain text for a support ticket. */
-export function writeReport(id: string, diagnosis: Diagnosis, request: RequestSketch, now: Date): string {
+export function writeReport(id: string, diagnosis: Diagnosis, request: SampleRequest, now: Date): string {
   const { health, lastSuccessAt, findings, changes } = diagnosis;
   const paragraphs = [
     [
@@ -16,7 +23,7 @@ export function writeReport(id: string, diagnosis: Diagnosis, request: RequestSk
     ...(findings.length > 0 ? findings.map(describeFinding) : [["No problem was found."]]),
     changes.length > 0 ? ["What changed after the last success:", ...changes.map(describeChange)] : [],
     [`To send the same kind of request (${request.eventType}), fill in each ${MASK} and run this in a shell.`],
-    [reproduction(request)],
+    [request.script],
   ];
   return `${paragraphs.flatMap((lines) => lines.join("\n") || []).join("\n\n")}\n`;
 }

@@ -1,9 +1,7 @@
 import type { Socket } from "node:net";
 import { Client, errors } from "undici";
-import { MAX_REPLY_BYTES } from "@/lib/outbound/judge/inflate";
 import { openFileLimit } from "@/lib/platform/open-files";
 import type { AttemptFacts } from "@/lib/schemas/attempt";
-import type { Route } from "./destination";
 
 /** One socket and the client that speaks HTTP over it. Neither outlives the other. */
 export interface Connection {
@@ -13,6 +11,8 @@ export interface Connection {
   facts: AttemptFacts;
   retireAt: number;
 }
+
+export const MAX_REPLY_BYTES = 64 * 1024;
 
 /** A busy connection is replaced this often, so that it follows changes of address and certificate. */
 const MAX_AGE_MS = 60_000;
@@ -33,13 +33,13 @@ function tolerateContinue(chunk: Buffer): void {
 export class Connections {
   private readonly open = new Set<Connection>();
   private readonly idle = new Map<string, Connection[]>();
-  /** The same connections over all routes, the longest idle first. */
+  /** The same connections over all keys, the longest idle first. */
   private readonly resting = new Set<Connection>();
   private readonly maxIdle = Math.min(MAX_IDLE_CONNECTIONS, openFileLimit() * FILES_FOR_IDLE);
 
-  adopt(route: Route, socket: Socket, facts: AttemptFacts): Connection {
+  adopt(key: string, origin: string, socket: Socket, facts: AttemptFacts): Connection {
     let handedOver = false;
-    const client = new Client(route.origin, {
+    const client = new Client(origin, {
       // The exchange has one deadline of its own.
       headersTimeout: 0,
       bodyTimeout: 0,
@@ -56,7 +56,7 @@ export class Connections {
         });
       },
     });
-    const connection = { key: route.key, socket, client, facts, retireAt: performance.now() + MAX_AGE_MS };
+    const connection = { key, socket, client, facts, retireAt: performance.now() + MAX_AGE_MS };
     this.open.add(connection);
     socket.once("close", () => this.forget(connection));
     return connection;

@@ -4,6 +4,7 @@ import type { Environment } from "@/lib/schemas/actor";
 
 export type Network = [ipaddr.IPv4 | ipaddr.IPv6, number];
 
+/** A URL, with the settings that decide where it may lead. */
 export interface Destination {
   url: string;
   environment: Environment;
@@ -11,9 +12,9 @@ export interface Destination {
   setByTenant: boolean;
 }
 
-/** Where a URL leads, and which addresses may be used to get there. */
-export interface Route {
-  /** Routes share connections only if their keys are equal, so no route borrows another's allowance. */
+/** The host and port that a URL leads to, and which addresses may be used to get there. */
+export interface Remote {
+  /** Remotes share connections only if their keys are equal, so none borrows another's allowance. */
   key: string;
   origin: string;
   hostname: string;
@@ -30,7 +31,7 @@ export function parseNetworks(cidrs: readonly string[]): Network[] {
   return cidrs.map((cidr) => ipaddr.parseCIDR(cidr));
 }
 
-export function routeTo({ url, environment, allowHttp, setByTenant }: Destination, networks: Network[]): Route {
+export function remoteOf({ url, environment, allowHttp, setByTenant }: Destination, networks: Network[]): Remote {
   const { origin, hostname, port, protocol } = new URL(url);
   const secure = protocol === "https:";
   const mayBePublic = secure || environment === "test" || (allowHttp && !setByTenant);
@@ -45,21 +46,21 @@ export function routeTo({ url, environment, allowHttp, setByTenant }: Destinatio
   };
 }
 
-function blockOf(route: Route, address: string): Block | null {
+function blockOf(remote: Remote, address: string): Block | null {
   const ip = ipaddr.process(address);
-  if (route.allowedNetworks.some((network) => ip.kind() === network[0].kind() && ip.match(network))) return null;
+  if (remote.allowedNetworks.some((network) => ip.kind() === network[0].kind() && ip.match(network))) return null;
   if (ip.range() !== "unicast" || (ip.kind() === "ipv6" && !ip.match(GLOBAL_IPV6))) return "BLOCKED_ADDRESS";
-  return route.mayBePublic ? null : "BLOCKED_HTTP";
+  return remote.mayBePublic ? null : "BLOCKED_HTTP";
 }
 
-/** Whether this is an address, and one that the route may not use. */
-export function blocksAddress(route: Route, address = ""): boolean {
-  return ipaddr.isValid(address) && blockOf(route, address) !== null;
+/** Whether this is an address, and one that may not be used for this remote. */
+export function blocksAddress(remote: Remote, address = ""): boolean {
+  return ipaddr.isValid(address) && blockOf(remote, address) !== null;
 }
 
-/** Those of a name's addresses that the route may connect to or, if there are none, why not. */
-export function permittedAddresses(route: Route, addresses: string[]): string[] | Block {
-  const blocks = addresses.map((address) => blockOf(route, address));
+/** Those of a name's addresses that may be connected to or, if there are none, why not. */
+export function permittedAddresses(remote: Remote, addresses: string[]): string[] | Block {
+  const blocks = addresses.map((address) => blockOf(remote, address));
   const permitted = addresses.filter((_, index) => blocks[index] === null);
   return permitted.length > 0 ? permitted : (blocks[0] ?? "BLOCKED_ADDRESS");
 }

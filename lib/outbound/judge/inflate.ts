@@ -1,6 +1,5 @@
 import { constants, createBrotliDecompress, createUnzip } from "node:zlib";
-
-export const MAX_REPLY_BYTES = 64 * 1024;
+import { MAX_REPLY_BYTES } from "@/lib/outbound/connect/connections";
 
 /** Inflates no more than the cap, and keeps what it could read of a body that is cut off or damaged. */
 export async function inflate(body: Buffer, encoding: "gzip" | "br"): Promise<Buffer> {

@@ -1,15 +1,12 @@
 import { writeReport } from "@/lib/domain/diagnosis/report";
-import { formatPayload } from "@/lib/domain/payload/format";
 import { pingEvent } from "@/lib/domain/payload/ping-event";
-import { maskHeaders } from "@/lib/domain/secrets/masking";
-import { redact } from "@/lib/domain/secrets/redaction";
 import { readEventOfDelivery } from "@/lib/history/events/of-delivery";
 import { newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import { can } from "@/lib/schemas/actor";
 import { authorize } from "../access";
 import { findEndpoint } from "../endpoints/find";
-import { openHeaders } from "../endpoints/target";
+import { targetSpec } from "../endpoints/target";
 import { diagnoseEndpoint } from "./endpoint";
 
 const MAX_QUOTED_PAYLOAD_BYTES = 4_096;
@@ -25,14 +22,8 @@ export async function customerReport(ctx: Context, endpointId: string): Promise<
       ? await readEventOfDelivery(ctx.runtime.db, sample, MAX_QUOTED_PAYLOAD_BYTES)
       : null;
   const event = failed ?? pingEvent(newId("evt"), endpoint);
-  const { body, contentType } = formatPayload(endpoint.payloadFormat, event);
-  const request = {
-    url: endpoint.url,
-    headers: maskHeaders(openHeaders(ctx.runtime.cipher, endpoint)),
-    eventId: event.id,
-    eventType: event.type,
-    contentType,
-    body: redact(body.toString(), []),
-  };
+  const { sender, cipher } = ctx.runtime;
+  const script = sender.reproduce(targetSpec(cipher, endpoint), { event, format: endpoint.payloadFormat });
+  const request = { url: endpoint.url, eventType: event.type, script };
   return writeReport(endpoint.id, diagnosis, request, new Date());
 }

@@ -1,5 +1,4 @@
 import { explainAttempt } from "@/lib/domain/causes/catalogue";
-import { formatPayload } from "@/lib/domain/payload/format";
 import { pingEvent } from "@/lib/domain/payload/ping-event";
 import { newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
@@ -13,11 +12,9 @@ export async function pingEndpoint(ctx: Context, id: string): Promise<PingResult
   authorize(ctx, "endpoints.operate");
   const { sender, cipher } = ctx.runtime;
   const endpoint = await findEndpoint(ctx, id);
-  const event = pingEvent(newId("evt"), endpoint);
   const outcome = await sender.send(sender.prepare(targetSpec(cipher, endpoint)), {
-    ...formatPayload(endpoint.payloadFormat, event),
-    eventId: event.id,
-    eventType: event.type,
+    event: pingEvent(newId("evt"), endpoint),
+    format: endpoint.payloadFormat,
     deliveryId: null,
     attempt: 1,
     replayed: false,
