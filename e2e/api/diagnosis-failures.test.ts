@@ -7,6 +7,7 @@ import { forThisTest } from "@/e2e/support/for-test";
 import { startReceiver } from "@/e2e/support/receiver";
 import { dispatchRetries, instanceForTest, subscribe } from "@/e2e/support/sending";
 import { createSender } from "@/lib/outbound/sender";
+import { stoppedReceiver } from "../support/receiver";
 
 test("a finding follows an outage from the first failure to the recovery", async () => {
   const instance = await instanceForTest();
@@ -158,7 +159,9 @@ test("a certificate is warned of before it expires, and a new address or certifi
   });
   const serve = async (valid: [number, number]) => {
     const identity = await certify("hooks.test", { issuer: root, valid });
-    return `https://hooks.test:${(await forThisTest(startReceiver(undefined, identity))).port}`;
+    const { port } = await forThisTest(startReceiver(undefined, identity));
+    await stoppedReceiver("127.0.0.2", port);
+    return `https://hooks.test:${port}`;
   };
   const add = async (url: string) => (await instance.api("POST", "/v1/webhooks", { url })).body.id;
   const [soon, later] = [await add(await serve([-80, 13])), await add(await serve([-80, 15]))];

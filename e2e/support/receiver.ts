@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type RequestListener, type ServerResponse } from "node:http";
 import { createServer as createTlsServer, type ServerOptions } from "node:https";
-import { type AddressInfo, createServer as createTcpServer, type Server, type Socket } from "node:net";
+import { type AddressInfo, createServer as createTcpServer, isIPv6, type Server, type Socket } from "node:net";
 
 export interface ReceivedRequest {
   path: string;
@@ -26,8 +26,24 @@ export interface Receiver extends Listener {
   requests: ReceivedRequest[];
 }
 
+interface Address {
+  host: string;
+  port: number;
+}
+
+/** Starts a receiver and stops it, so that a connection there is refused and reaches nobody else. Returns its port. */
+export async function stoppedReceiver(host: string, port = 0): Promise<number> {
+  const receiver = await startReceiver(undefined, undefined, { host, port });
+  await receiver.close();
+  return receiver.port;
+}
+
 /** A real HTTP server on loopback that records what it gets. With `tls` it speaks HTTPS. */
-export async function startReceiver(handler: ReceiverHandler = () => 200, tls?: ServerOptions): Promise<Receiver> {
+export async function startReceiver(
+  handler: ReceiverHandler = () => 200,
+  tls?: ServerOptions,
+  at?: Address,
+): Promise<Receiver> {
   const requests: ReceivedRequest[] = [];
   const receive: RequestListener = (incoming, response) => {
     const chunks: Buffer[] = [];
@@ -41,7 +57,7 @@ export async function startReceiver(handler: ReceiverHandler = () => 200, tls?: 
     });
   };
   const server = tls ? createTlsServer(tls, receive) : createServer(receive);
-  return { ...(await listen(server, tls ? "https" : "http")), requests };
+  return { ...(await listen(server, tls ? "https" : "http", at)), requests };
 }
 
 /** For receivers that do not keep to HTTP. */
@@ -49,16 +65,16 @@ export function startRawReceiver(onConnection: (socket: Socket) => void): Promis
   return listen(createTcpServer(onConnection), "http");
 }
 
-async function listen(server: Server, scheme: string): Promise<Listener> {
+async function listen(server: Server, scheme: string, at: Address = { host: "127.0.0.1", port: 0 }): Promise<Listener> {
   const sockets = new Set<Socket>();
   server.on("connection", (socket) => {
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket)).on("error", () => socket.destroy());
   });
-  await once(server.listen({ port: 0, host: "127.0.0.1", backlog: 4096 }), "listening");
+  await once(server.listen({ ...at, backlog: 4096 }), "listening");
   const { port } = server.address() as AddressInfo;
   return {
-    url: `${scheme}://127.0.0.1:${port}`,
+    url: `${scheme}://${isIPv6(at.host) ? `[${at.host}]` : at.host}:${port}`,
     port,
     sockets,
     async close() {

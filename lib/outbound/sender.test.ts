@@ -1,7 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { describe, expect, test } from "vitest";
 import { forThisTest } from "@/e2e/support/for-test";
-import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
+import { startRawReceiver, startReceiver, stoppedReceiver } from "@/e2e/support/receiver";
 import { SECRET, testSender } from "@/e2e/support/sender";
 
 const OLD_SECRET = `whsec_${Buffer.alloc(24, 7).toString("base64")}`;
@@ -143,6 +143,7 @@ describe("a connection", () => {
 
   test("falls back to a name's next address", async () => {
     const receiver = await forThisTest(startReceiver());
+    await stoppedReceiver("::1", receiver.port);
     const send = testSender({ allowNetworks: ["127.0.0.0/8", "::1/128"], resolve: async () => ["::1", "127.0.0.1"] });
     const outcome = await send(`http://both.test:${receiver.port}`);
     expect(outcome).toMatchObject({ statusCode: 200, facts: { address: "127.0.0.1" } });

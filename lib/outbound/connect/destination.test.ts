@@ -80,6 +80,7 @@ describe("sending", () => {
 
   test("skips those of a name's addresses that are not allowed", async () => {
     const receiver = await forThisTest(startReceiver());
+    await forThisTest(startReceiver(undefined, undefined, { host: "127.0.0.2", port: receiver.port }));
     const send = testSender({ allowNetworks: ["127.0.0.2/32"], resolve: async () => ["127.0.0.1", "127.0.0.2"] });
     expect((await send(`http://two.test:${receiver.port}`)).facts.address).toBe("127.0.0.2");
     expect(receiver.requests).toEqual([]);

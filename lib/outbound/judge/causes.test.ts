@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import { describe, expect, test } from "vitest";
 import { forThisTest } from "@/e2e/support/for-test";
-import { startRawReceiver, startReceiver } from "@/e2e/support/receiver";
+import { startRawReceiver, startReceiver, stoppedReceiver } from "@/e2e/support/receiver";
 import { SECRET, testSender } from "@/e2e/support/sender";
 import { explainAttempt } from "@/lib/domain/causes/catalogue";
 import type { Cause, Outcome } from "@/lib/schemas/attempt";
@@ -183,10 +183,10 @@ describe("no reply", () => {
   });
 
   test.each([[["127.0.0.1"]], [["::1", "127.0.0.1"]]])("from %j, where nothing listens", async (addresses) => {
-    const closed = await startReceiver();
-    await closed.close();
+    let port = 0;
+    for (const address of addresses) port = await stoppedReceiver(address, port);
     const send = testSender({ allowNetworks: ["127.0.0.0/8", "::1/128"], resolve: async () => addresses });
-    const outcome = await send(`http://both.test:${closed.port}`);
+    const outcome = await send(`http://both.test:${port}`);
     expect(outcome).toMatchObject({ cause: "connection_refused", error: "The connection was refused" });
   });
 

@@ -10,7 +10,7 @@ const PAYLOAD_BATCH_BYTES = 8 * 1024 * 1024;
 const STEP_BYTES = 4 * PAYLOAD_BATCH_BYTES;
 
 /** Of an endpoint, or of one of its revisions. */
-export type Subscription = Pick<StoredEndpoint, "eventTypes" | "filter">;
+export type StoredSubscription = Pick<StoredEndpoint, "eventTypes" | "filter">;
 
 /** `matchesType` for many events of few types. */
 export function typeTest(patterns: readonly string[]): (type: string) => boolean {
@@ -25,8 +25,8 @@ export function typeTest(patterns: readonly string[]): (type: string) => boolean
 export async function subscriptionTest(
   tx: Tx,
   events: readonly EventSummary[],
-  subscriptions: readonly Subscription[],
-): Promise<(subscription: Subscription, event: EventSummary) => boolean> {
+  subscriptions: readonly StoredSubscription[],
+): Promise<(subscription: StoredSubscription, event: EventSummary) => boolean> {
   const tests = new Map(
     subscriptions.map((subscription) => [
       subscription,
@@ -54,7 +54,7 @@ export async function subscriptionTest(
 /** Those of the events that the subscription matches. */
 export async function subscribed<Event extends EventSummary>(
   tx: Tx,
-  subscription: Subscription,
+  subscription: StoredSubscription,
   events: readonly Event[],
 ): Promise<Event[]> {
   const matches = await subscriptionTest(tx, events, [subscription]);
@@ -65,7 +65,7 @@ export async function subscribed<Event extends EventSummary>(
 export async function affordable<Row extends { eventId: string }>(
   tx: Tx,
   page: WalkedPage<Row>,
-  subscriptions: readonly Subscription[],
+  subscriptions: readonly StoredSubscription[],
 ): Promise<WalkedPage<Row>> {
   if (page.rows.length === 0 || subscriptions.every(({ filter }) => filter === null)) return page;
   const count = await countUpToBytes(

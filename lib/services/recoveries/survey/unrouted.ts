@@ -5,11 +5,11 @@ import { matchesType } from "@/lib/domain/routing/matching";
 import type { IdRange } from "@/lib/history/paging/id-range";
 import { type EventSummary, readEventGroups, readRoutedBy } from "@/lib/history/recovery/events";
 import { stillOwed } from "@/lib/history/recovery/owed";
-import { affordable, type Subscription, subscriptionTest } from "../subscription";
+import { affordable, type StoredSubscription, subscriptionTest } from "../subscription";
 import { CLOCK_SLACK_MS, eventRange, type Period } from "./period";
 import { classify, type Found, type PositionIn, type SourcePage, type Survey } from "./source";
 
-type Revision = Pick<StoredRevision, "version" | "createdAt" | "state"> & Subscription;
+type Revision = Pick<StoredRevision, "version" | "createdAt" | "state"> & StoredSubscription;
 
 /** Before it existed, an endpoint subscribed to nothing. */
 const BEFORE_CREATION: Revision = {
@@ -62,7 +62,7 @@ async function owedForNoDelivery(
   tx: Tx,
   { endpoint: now, include }: Survey,
   events: EventSummary[],
-  { then, wasDisabled }: { then: Subscription; wasDisabled: boolean },
+  { then, wasDisabled }: { then: StoredSubscription; wasDisabled: boolean },
 ): Promise<Found[]> {
   const matches = await subscriptionTest(tx, events, [then, now]);
   const unrouted = events.filter((event) =>
