@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { visibilityOf } from "@/lib/db/sql/visible";
+import { readBacklog } from "@/lib/queue/reads/backlog";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
-import { readBacklog } from "@/lib/services/insights/backlog";
 import { seedHistory } from "../support/seeded-history";
 import { refusal, startStage } from "../support/stage";
 
@@ -155,7 +156,7 @@ describe("inspecting a delivery", () => {
     const [last] = await stage.deliveries();
     const inspect = () => inspectDelivery(stage.context(), last?.id ?? "");
     await expect.poll(async () => (await inspect()).waitingOn).toEqual({ reason: "failing" });
-    expect((await readBacklog(stage.runtime.db, stage.context().actor)).overdueSeconds).toBeNull();
+    expect((await readBacklog(stage.runtime.db, visibilityOf(stage.context().actor))).overdueSeconds).toBeNull();
 
     customer.answer = 200;
     await expect.poll(async () => (await inspect()).status).toBe("succeeded");

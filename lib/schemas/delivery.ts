@@ -57,7 +57,6 @@ export const deliveryQuerySchema = z.strictObject({
   ...pageQuery("del"),
 });
 export type DeliveryQuery = z.input<typeof deliveryQuerySchema>;
-export type DeliveryFilter = z.output<typeof deliveryQuerySchema>;
 
 export const endpointDeliveryQuerySchema = deliveryQuerySchema.omit({ webhookId: true });
 export type EndpointDeliveryQuery = z.input<typeof endpointDeliveryQuerySchema>;

@@ -1,13 +1,18 @@
 import { Prisma, type Tx } from "@/lib/db/client";
+import { alongIndex, PLANNED_ALONE } from "@/lib/queue/reads/planner";
 import { type IdRange, inRange } from "./id-range";
 
-/** A request for the newest `count` ids among the matching rows of a big table. */
-export interface Search {
+/** The newest `count` rows in a range. */
+export interface PageBounds {
+  range: IdRange;
+  count: number;
+}
+
+/** A request for a page of ids among the matching rows of a big table. */
+export interface IdSearch extends PageBounds {
   table: "event" | "finished_delivery" | "queued_delivery";
   /** On columns that the table shares with its groups. A table without groups goes by the alias `q`. */
   where: Prisma.Sql;
-  range: IdRange;
-  count: number;
 }
 
 export const WINDOW_ROWS = 2_000;
@@ -21,7 +26,7 @@ async function selectIds(tx: Tx, query: Prisma.Sql): Promise<string[]> {
  * Looks only at the newest rows, which is enough for common values. Null means that the answer lies further back.
  * `within` is the predicate of a partial index that holds every match, so that the window reaches further.
  */
-export async function newestInWindow(tx: Tx, search: Search, within = Prisma.sql`true`): Promise<string[] | null> {
+export async function newestInWindow(tx: Tx, search: IdSearch, within = Prisma.sql`true`): Promise<string[] | null> {
   const rows = await tx.$queryRaw<{ id: string; matches: boolean | null; last: boolean }[]>`
     SELECT id, matches, last FROM (
       SELECT id, ${search.where} AS matches, row_number() OVER (ORDER BY id DESC) = ${WINDOW_ROWS} AS last
@@ -37,13 +42,11 @@ export async function newestInWindow(tx: Tx, search: Search, within = Prisma.sql
  * Finds rare values at a cost that grows with the number of matching groups, not of rows.
  * The newest `count` rows can only come from the `count` groups whose own newest rows are newest.
  */
-export function newestInGroups(tx: Tx, search: Search, groups: "event_group" | "delivery_group"): Promise<string[]> {
+export function newestInGroups(tx: Tx, search: IdSearch, groups: "event_group" | "delivery_group"): Promise<string[]> {
   const { table, where, range, count } = search;
-  // With `group_id = …` the planner may walk the primary key instead, through the whole table if the group is old.
-  // Written like this, only the index on (group_id, id) gives the order.
   const newestOf = (group: Prisma.Sql, limit: number) => Prisma.sql`
     SELECT id FROM ${Prisma.raw(table)}
-    WHERE (group_id, id) < (${group}, ${range.to}) AND group_id >= ${group}
+    WHERE ${alongIndex(["group_id", "id"], "<", [group, range.to])}
     ORDER BY group_id DESC, id DESC LIMIT ${limit}`;
   return selectIds(
     tx,
@@ -60,7 +63,11 @@ export function newestInGroups(tx: Tx, search: Search, groups: "event_group" | "
 }
 
 /** For a condition that has an index of its own. */
-export function newestWhere(tx: Tx, { table, where, range, count }: Search, condition: Prisma.Sql): Promise<string[]> {
+export function newestWhere(
+  tx: Tx,
+  { table, where, range, count }: IdSearch,
+  condition: Prisma.Sql,
+): Promise<string[]> {
   return selectIds(
     tx,
     Prisma.sql`
@@ -70,11 +77,11 @@ export function newestWhere(tx: Tx, { table, where, range, count }: Search, cond
 }
 
 /** For a condition that few rows meet. They are all fetched first, so no estimate can lead to a walk of the table. */
-export function newestAmong(tx: Tx, { table, where, range, count }: Search, few: Prisma.Sql): Promise<string[]> {
+export function newestAmong(tx: Tx, { table, where, range, count }: IdSearch, few: Prisma.Sql): Promise<string[]> {
   return selectIds(
     tx,
     Prisma.sql`
-      SELECT id FROM (SELECT * FROM ${Prisma.raw(table)} WHERE ${few} OFFSET 0) q
+      SELECT id FROM (SELECT * FROM ${Prisma.raw(table)} WHERE ${few} ${PLANNED_ALONE}) q
       WHERE ${where} AND ${inRange(range)} ORDER BY id DESC LIMIT ${count}`,
   );
 }

@@ -6,7 +6,7 @@ import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery, notPending } from "./change";
-import { findDelivery } from "./rows";
+import { findDelivery } from "./find";
 
 /** Long enough for a worker to start a delivery that it has claimed, or to give it back. */
 const CLAIM_PATIENCE_MS = 2 * START_WITHIN_MS;

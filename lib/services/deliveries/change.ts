@@ -1,12 +1,12 @@
-import { Prisma } from "@/lib/db/client";
+import { readDeliveries, type StoredDelivery } from "@/lib/history/deliveries/read";
 import type { QueueTx } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import type { Delivery, DeliveryStatus } from "@/lib/schemas/delivery";
 import { Refusal } from "@/lib/schemas/errors";
 import { recordAudit } from "../audit/record";
 import { idempotent } from "../idempotency";
+import { findDelivery } from "./find";
 import { presentDelivery } from "./present";
-import { type DeliveryRow, findDelivery, readDeliveries } from "./rows";
 
 interface Change {
   /** What the audit log calls it. */
@@ -32,12 +32,12 @@ export async function changeDelivery(
     // A result that is kept for repeats would outlive an erasure, so it holds no preview.
     return withPreviews(changed, []);
   });
-  const [current] = row.attempts.length > 0 ? await readDeliveries(ctx.runtime.db, Prisma.sql`id = ${row.id}`) : [];
+  const [current] = row.attempts.length > 0 ? await readDeliveries(ctx.runtime.db, [row.id]) : [];
   // A repeat's result has been through JSON, which makes text of a date.
   return presentDelivery(ctx.actor, withPreviews({ ...row, dueAt: dueAt && new Date(dueAt) }, current?.attempts ?? []));
 }
 
-function withPreviews(row: DeliveryRow, from: DeliveryRow["attempts"]): DeliveryRow {
+function withPreviews(row: StoredDelivery, from: StoredDelivery["attempts"]): StoredDelivery {
   return { ...row, attempts: row.attempts.map((attempt, i) => ({ ...attempt, preview: from[i]?.preview ?? null })) };
 }
 

@@ -1,8 +1,8 @@
 import type { Context } from "@/lib/runtime/context";
 import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
+import { findDelivery } from "./find";
 import { presentDelivery } from "./present";
-import { findDelivery } from "./rows";
 
 export async function getDelivery(ctx: Context, id: string): Promise<Delivery> {
   authorize(ctx, "deliveries.read");

@@ -1,15 +1,16 @@
-import { Prisma } from "@/lib/db/client";
 import { readEndpoint } from "@/lib/db/endpoint-row";
 import { lastPossibleAttemptAt } from "@/lib/domain/retry";
+import { readReplaysOf } from "@/lib/history/deliveries/read";
+import { readEventReference, readPayloadText } from "@/lib/history/events/read";
+import { snapshot } from "@/lib/history/paging/snapshot";
 import { idTime } from "@/lib/platform/ids";
+import { readDeliverySchedule, readLane } from "@/lib/queue/reads/schedule";
 import type { Context } from "@/lib/runtime/context";
 import type { InspectedDelivery } from "@/lib/schemas/delivery";
 import { PUBLIC_STATUS } from "@/lib/schemas/endpoint-state";
 import { authorize } from "../access";
-import { readPayloadText } from "../events/find";
-import { snapshot } from "../paging/snapshot";
+import { findDelivery } from "./find";
 import { presentDelivery } from "./present";
-import { findDelivery, readDeliveries } from "./rows";
 import { findWaitingOn } from "./waiting-on";
 
 /** All that the dashboard shows of one delivery, which is more than the API gives. */
@@ -20,10 +21,9 @@ export async function inspectDelivery(ctx: Context, id: string): Promise<Inspect
     const row = await findDelivery(ctx, id, tx);
     const { eventId, dueAt, attempts } = row;
     const endpoint = await readEndpoint(tx, row.endpointId);
-    const lane = await tx.lane.findUnique({ where: { endpointId: endpoint.id } });
-    const event = await tx.event.findUnique({ where: { id: eventId }, select: { reference: true } });
-    const replays = await readDeliveries(tx, Prisma.sql`event_id = ${eventId} AND replay_of = ${id}`);
-    const queued = dueAt && (await tx.queuedDelivery.findUnique({ where: { id }, omit: { attempts: true } }));
+    const lane = await readLane(tx, endpoint.id);
+    const replays = await readReplaysOf(tx, row);
+    const queued = dueAt && (await readDeliverySchedule(tx, id));
     const lastAttemptAt =
       queued &&
       lastPossibleAttemptAt(endpoint.retryPolicy, {
@@ -46,7 +46,7 @@ export async function inspectDelivery(ctx: Context, id: string): Promise<Inspect
         status: PUBLIC_STATUS[endpoint.state].status,
         payloadFormat: endpoint.payloadFormat,
       },
-      reference: event?.reference ?? null,
+      reference: await readEventReference(tx, eventId),
       dataText: await readPayloadText(tx, eventId),
       finishedAt: row.finishedAt?.toISOString() ?? null,
       lastPossibleAttemptAt: lastAttemptAt?.toISOString() ?? null,

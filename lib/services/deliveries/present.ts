@@ -1,10 +1,10 @@
+import type { StoredDelivery } from "@/lib/history/deliveries/read";
 import { idTime } from "@/lib/platform/ids";
 import type { Actor } from "@/lib/schemas/actor";
 import { can } from "@/lib/schemas/actor";
 import type { Delivery } from "@/lib/schemas/delivery";
-import type { DeliveryRow } from "./rows";
 
-export function presentDelivery(actor: Actor, row: DeliveryRow): Delivery {
+export function presentDelivery(actor: Actor, row: StoredDelivery): Delivery {
   const latest = row.attempts.at(-1);
   return {
     id: row.id,

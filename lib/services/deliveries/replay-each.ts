@@ -16,10 +16,14 @@ export async function replayEach(ctx: Context, ids: string[], idempotencyKey?: s
   const result: Replays = { queued: 0, inEarlierFormat: 0, refused: [] };
   for (const id of new Set(ids.toSorted())) {
     try {
-      const { webhookId, payloadFormat } = await replayDelivery(ctx, id, idempotencyKey && `${idempotencyKey}:${id}`);
+      const { webhookId: endpointId, payloadFormat } = await replayDelivery(
+        ctx,
+        id,
+        idempotencyKey && `${idempotencyKey}:${id}`,
+      );
       result.queued++;
-      const changed = { id: webhookId, payloadFormat: { not: payloadFormat } };
-      if (webhookId) result.inEarlierFormat += await ctx.runtime.db.endpoint.count({ where: changed });
+      const changed = { id: endpointId, payloadFormat: { not: payloadFormat } };
+      if (endpointId) result.inEarlierFormat += await ctx.runtime.db.endpoint.count({ where: changed });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       result.refused.push({ id, reason: error.message });

@@ -5,7 +5,7 @@ import { authorize } from "../access";
 import { pinEndpoint } from "../endpoints/find";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery } from "./change";
-import { findDelivery } from "./rows";
+import { findDelivery } from "./find";
 import { sendAgain } from "./send-again";
 
 /** Queues a new delivery like a failed one, which itself does not change. */

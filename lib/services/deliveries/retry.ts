@@ -4,7 +4,7 @@ import type { Delivery } from "@/lib/schemas/delivery";
 import { authorize } from "../access";
 import { checkIdempotencyKey } from "../idempotency";
 import { changeDelivery, notPending } from "./change";
-import { findDelivery } from "./rows";
+import { findDelivery } from "./find";
 
 /** Makes a pending delivery due now. A pause, a hold or the endpoint's order may still keep it waiting. */
 export async function retryDelivery(ctx: Context, id: string, idempotencyKey?: string): Promise<Delivery> {

@@ -4,10 +4,13 @@ import { type LiveEndpoint, readRevisions } from "@/lib/db/endpoint-row";
 import { changesBetween } from "@/lib/domain/diagnosis/changes";
 import { failureFindings } from "@/lib/domain/diagnosis/findings/failures";
 import { ranked } from "@/lib/domain/diagnosis/findings/finding";
+import { byCause, type Total } from "@/lib/domain/diagnosis/findings/totals";
 import { certificateExpiring, slowResponses } from "@/lib/domain/diagnosis/findings/warnings";
 import { DIAGNOSIS_WINDOW_MS, healthOf } from "@/lib/domain/diagnosis/health";
+import { readAttempts } from "@/lib/history/deliveries/read";
+import { readEndpointTotals } from "@/lib/history/totals/of-endpoint";
 import type { Context } from "@/lib/runtime/context";
-import type { StoredAttempt } from "@/lib/schemas/attempt";
+import type { Cause, Outcome, StoredAttempt } from "@/lib/schemas/attempt";
 import { type Change, type Diagnosis, diagnosisQuerySchema } from "@/lib/schemas/diagnosis";
 import { authorize } from "../access";
 import { findEndpoint } from "../endpoints/find";
@@ -15,7 +18,6 @@ import { validate } from "../validate";
 import { namedFor } from "./named-for";
 import { readSharedOutage } from "./shared-outage";
 import { standstill } from "./standstill";
-import { readSamples, readTotals } from "./totals";
 
 /** What is wrong with an endpoint, how that is known, and what to do. It reads totals, never the history itself. */
 export async function diagnoseEndpoint(
@@ -33,7 +35,7 @@ export async function diagnoseEndpoint(
   const dayAgo = new Date(+now - DIAGNOSIS_WINDOW_MS);
   const since = asked ?? new Date(Math.min(+dayAgo, +(lastSuccessAt ?? failingSince ?? dayAgo)));
   const [totals, outage, stopped, changes] = await Promise.all([
-    readTotals(db, id, since),
+    readEndpointTotals(db, id, since),
     readSharedOutage(ctx, endpoint),
     standstill(ctx, endpoint, asked ?? dayAgo, now),
     readChanges(db, endpoint, success),
@@ -51,6 +53,13 @@ export async function diagnoseEndpoint(
     ]),
     changes: changes.map((change) => ({ ...change, by: change.by && namedFor(ctx.actor, change.by) })),
   };
+}
+
+/** The latest attempt for each cause of failure. */
+async function readSamples(db: Db, totals: Total[]): Promise<Map<Cause, Outcome>> {
+  const ids = byCause(totals).map(({ sampleDeliveryId }) => sampleDeliveryId);
+  const oldestFirst = await readAttempts(db, ids);
+  return new Map(oldestFirst.flatMap((attempt) => (attempt.cause ? [[attempt.cause, attempt] as const] : [])));
 }
 
 async function readChanges(db: Db, endpoint: LiveEndpoint, success: StoredAttempt | null): Promise<Change[]> {

@@ -1,13 +1,14 @@
 import type { z } from "zod";
 import { EventData } from "@/lib/domain/routing/event-data";
 import { matchesType, type Routing, routeOutcome } from "@/lib/domain/routing/matching";
+import { readFirstDeliveries } from "@/lib/history/deliveries/first-of-event";
+import { readPayloadText } from "@/lib/history/events/read";
 import type { Context } from "@/lib/runtime/context";
 import { type Page, toPage } from "@/lib/schemas/common";
 import { type RoutingEntry, routingQuerySchema } from "@/lib/schemas/diagnosis";
 import { authorize } from "../access";
-import { findEvent, readPayloadText } from "../events/find";
+import { findEvent } from "../events/find";
 import { validate } from "../validate";
-import { firstDeliveries } from "./first-deliveries";
 
 const ABOVE_EVERY_ID = "~";
 
@@ -43,7 +44,7 @@ export async function explainRouting(
 
   const ids = rows.map(({ id }) => id);
   const [deliveries, text] = await Promise.all([
-    firstDeliveries(db, event.id, ids),
+    readFirstDeliveries(db, event.id, ids),
     rows.some(({ setup }) => setup?.filter) ? readPayloadText(db, event.id) : null,
   ]);
   const data = text === null ? null : new EventData(Buffer.from(text));

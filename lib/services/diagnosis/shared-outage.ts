@@ -1,6 +1,7 @@
 import type { LiveEndpoint } from "@/lib/db/endpoint-row";
-import { visibleSql } from "@/lib/db/sql/visible";
+import { visibilityOf, visibleSql } from "@/lib/db/sql/visible";
 import { MANY_HOSTS, type SharedOutage } from "@/lib/domain/diagnosis/findings/failures";
+import { countSucceedingEndpoints } from "@/lib/history/totals/moments";
 import type { Context } from "@/lib/runtime/context";
 
 const TOGETHER_MS = 2 * 60_000;
@@ -17,18 +18,11 @@ export async function readSharedOutage(
   const failing = await runtime.db.$queryRaw<{ url: string }[]>`
     SELECT e.url FROM endpoint_health h JOIN endpoint e ON e.id = h.endpoint_id
     WHERE h.failing_since BETWEEN ${from} AND ${to} AND h.last_cause = ${cause}
-      AND e.state <> 'deleted' AND ${visibleSql(actor, "e")}
+      AND e.state <> 'deleted' AND ${visibleSql(visibilityOf(actor), "e")}
     LIMIT ${MOST_READ}`;
   const hosts = new Set(failing.map(({ url }) => new URL(url).host));
   hosts.delete(new URL(endpoint.url).host);
   if (hosts.size < MANY_HOSTS) return null;
 
-  const [others] = await runtime.db.$queryRaw<{ unaffected: number }[]>`
-    SELECT count(DISTINCT scope)::int AS unaffected FROM (
-      SELECT scope FROM attempt_total
-      WHERE span_seconds = 60 AND starts_at > ${since} AND starts_at <= ${to} AND cause = ''
-        AND event_type = '' AND scope NOT IN ('live', 'test')
-      LIMIT ${MOST_READ}
-    ) successes`;
-  return { cause, since, hosts: hosts.size, unaffected: others?.unaffected ?? 0 };
+  return { cause, since, hosts: hosts.size, unaffected: await countSucceedingEndpoints(runtime.db, since, to) };
 }

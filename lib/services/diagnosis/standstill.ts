@@ -5,14 +5,14 @@ import { silenceFinding } from "@/lib/domain/diagnosis/findings/silence";
 import { blockedByOrder, endpointDisabled } from "@/lib/domain/diagnosis/findings/stoppages";
 import { EventData } from "@/lib/domain/routing/event-data";
 import { matchesType } from "@/lib/domain/routing/matching";
+import { readFirstDeliveries } from "@/lib/history/deliveries/first-of-event";
+import { countEvents, readPublishedTypes } from "@/lib/history/events/published";
+import { readPayloadText } from "@/lib/history/events/read";
 import { idFloor, idTime } from "@/lib/platform/ids";
+import { countBehindHead, readFirstQueued } from "@/lib/queue/reads/head";
 import type { Context } from "@/lib/runtime/context";
-import type { StoredAttempt } from "@/lib/schemas/attempt";
 import type { Finding } from "@/lib/schemas/diagnosis";
-import { readPayloadText } from "../events/find";
-import { firstDeliveries } from "./first-deliveries";
 import { namedFor } from "./named-for";
-import { countEvents, publishedTypes } from "./published";
 
 /** An event's id may be a little older than the change that it was routed by. */
 const CLOCK_MARGIN_MS = 5_000;
@@ -27,19 +27,12 @@ export async function standstill(
 ): Promise<Finding | null> {
   if (endpoint.state !== "enabled") return disabled(ctx, endpoint, now);
   const { db } = ctx.runtime;
-  const head = await db.queuedDelivery.findFirst({
-    where: { endpointId: { gte: endpoint.id, lte: endpoint.id } },
-    orderBy: [{ endpointId: "asc" }, { seq: "asc" }],
-  });
+  const head = await readFirstQueued(db, endpoint.id);
   if (!head) return silent(db, endpoint, since);
-  const [firstAttempt] = head.attempts as unknown as StoredAttempt[];
+  const [firstAttempt] = head.attempts;
   if (!endpoint.ordered || !firstAttempt) return null;
-  const [queue] = await db.$queryRaw<{ behind: number }[]>`
-    SELECT count(*)::int AS behind FROM (
-      SELECT FROM queued_delivery WHERE (endpoint_id, seq) > (${endpoint.id}, ${head.seq}) AND endpoint_id <= ${endpoint.id}
-      ORDER BY endpoint_id, seq LIMIT ${COUNT_LIMIT}
-    ) waiting`;
-  return blockedByOrder({ ...head, firstFailedAt: new Date(firstAttempt.at), behind: queue?.behind ?? 0 }, now);
+  const behind = await countBehindHead(db, head, COUNT_LIMIT);
+  return blockedByOrder({ ...head, firstFailedAt: new Date(firstAttempt.at), behind }, now);
 }
 
 function latestChange(db: Db, endpointId: string, fields: string[]): Promise<EndpointRevision> {
@@ -50,7 +43,10 @@ function latestChange(db: Db, endpointId: string, fields: string[]): Promise<End
 }
 
 async function disabled({ runtime: { db }, actor }: Context, endpoint: LiveEndpoint, now: Date): Promise<Finding> {
-  const [change, types] = await Promise.all([latestChange(db, endpoint.id, ["status"]), publishedTypes(db, endpoint)]);
+  const [change, types] = await Promise.all([
+    latestChange(db, endpoint.id, ["status"]),
+    readPublishedTypes(db, endpoint),
+  ]);
   const subscribed = types.filter(({ type }) => matchesType(endpoint.eventTypes, type));
   const facts = {
     automatic: endpoint.state === "auto_disabled",
@@ -70,12 +66,12 @@ async function silent(db: Db, endpoint: LiveEndpoint, windowStart: Date): Promis
   const since = change.createdAt > windowStart ? change.createdAt : windowStart;
   if ([health.lastSuccessAt, health.lastFailureAt].some((at) => at && at >= since)) return null;
 
-  const types = await publishedTypes(db, endpoint);
+  const types = await readPublishedTypes(db, endpoint);
   const recent = types.filter(({ latestEventId }) => latestEventId >= idFloor("evt", since));
   const subscribed = recent.filter(({ type }) => matchesType(endpoint.eventTypes, type));
   const passing = subscribed.length > 0 ? subscribed : recent;
   const latest = passing[0]?.latestEventId;
-  if (latest && (await firstDeliveries(db, latest, [id])).size > 0) return null;
+  if (latest && (await readFirstDeliveries(db, latest, [id])).size > 0) return null;
   const passed = latest && {
     types: passing.map(({ type }) => type),
     count: await countEvents(db, passing, since, change.version),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { EventData } from "@/lib/domain/routing/event-data";
 import { findMismatches } from "@/lib/domain/routing/filter/mismatches";
-import { compileFilter, matchesType } from "@/lib/domain/routing/matching";
+import { compileFilter } from "@/lib/domain/routing/matching";
+import { readLatestEvents } from "@/lib/history/events/latest";
 import { idTime } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import { createEndpointSchema } from "@/lib/schemas/endpoint";
@@ -33,21 +34,8 @@ export async function previewFilter(
 ): Promise<PreviewedEvent[]> {
   authorize(ctx, "events.read");
   const query = validate(previewFilterSchema, input);
-  const { db } = ctx.runtime;
-  const groups = await db.eventGroup.findMany({
-    where: { environment: ctx.actor.environment, tenant: writableTenant(ctx.actor, query.tenant) },
-  });
-  const groupIds = groups.filter(({ type }) => matchesType(query.eventTypes, type)).map(({ id }) => id);
-  const latest = await db.$queryRaw<{ id: string }[]>`
-    SELECT e.id
-    FROM unnest(${groupIds}::int[]) AS g (id),
-      LATERAL (SELECT id FROM event WHERE group_id = g.id ORDER BY id DESC LIMIT ${SAMPLE_SIZE}) AS e
-    ORDER BY e.id DESC
-    LIMIT ${SAMPLE_SIZE}`;
-  const events = await db.event.findMany({
-    where: { id: { in: latest.map(({ id }) => id) } },
-    orderBy: { id: "desc" },
-  });
+  const owner = { environment: ctx.actor.environment, tenant: writableTenant(ctx.actor, query.tenant) };
+  const events = await readLatestEvents(ctx.runtime.db, owner, query.eventTypes, SAMPLE_SIZE);
 
   const json = filterColumn(query.filter);
   const passes = compileFilter(json);

@@ -1,7 +1,8 @@
+import { readPayloadText } from "@/lib/history/events/read";
 import type { Context } from "@/lib/runtime/context";
 import type { EventWithText } from "@/lib/schemas/event";
 import { authorize } from "../access";
-import { findEvent, presentEvent, readPayloadText } from "./find";
+import { findEvent, presentEvent } from "./find";
 
 export async function getEvent(ctx: Context, id: string): Promise<EventWithText> {
   authorize(ctx, "events.read");

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { type Db, Prisma } from "@/lib/db/client";
-import { type BucketSum, toSeries, windowOfRange } from "@/lib/domain/time-window";
+import { toSeries, windowOfRange } from "@/lib/domain/time-window";
+import { sumBucketsByEndpoint } from "@/lib/history/totals/charts";
 import type { Context } from "@/lib/runtime/context";
 import { toPage } from "@/lib/schemas/common";
 import { type Health, healthSchema } from "@/lib/schemas/diagnosis";
@@ -9,7 +10,7 @@ import { type EndpointRow, type EndpointRows, endpointRowsQuerySchema, type Rang
 import { authorize } from "@/lib/services/access";
 import { validate } from "@/lib/services/validate";
 import { mentions, visibleEndpoints } from "./endpoint-sql";
-import { bucketColumns, naturalRange, totalsIn } from "./totals";
+import { naturalRange } from "./series";
 
 const SPARKLINE_BUCKETS = 24;
 
@@ -27,9 +28,8 @@ export async function readEndpointRows(db: Db, selection: Prisma.Sql, range: Ran
       failing_since AS "failingSince", last_success_at AS "lastSuccessAt"
     ${selection}`;
   const window = windowOfRange(range, Date.now(), SPARKLINE_BUCKETS);
-  const scopes = Prisma.sql`SELECT unnest(${found.map((row) => row.id)}::text[]) COLLATE "C" AS scope, 1 AS sign`;
-  const sums = await db.$queryRaw<(BucketSum & { scope: string })[]>`
-    SELECT scope, ${bucketColumns(window)} ${totalsIn(scopes, window)} GROUP BY scope, at`;
+  const ids = found.map((row) => row.id);
+  const sums = await sumBucketsByEndpoint(db, ids, window);
   return found.map(({ state, ...row }) => ({
     ...row,
     ...PUBLIC_STATUS[state],
@@ -37,7 +37,7 @@ export async function readEndpointRows(db: Db, selection: Prisma.Sql, range: Ran
     lastSuccessAt: row.lastSuccessAt?.toISOString() ?? null,
     activity: toSeries(
       window,
-      sums.filter((sum) => sum.scope === row.id),
+      sums.filter((sum) => sum.endpointId === row.id),
     ),
   }));
 }

@@ -1,9 +1,9 @@
 import { Prisma } from "@/lib/db/client";
-import { visibleSql } from "@/lib/db/sql/visible";
+import { timestampSql } from "@/lib/db/sql/timestamp";
+import { visibilityOf, visibleSql } from "@/lib/db/sql/visible";
 import { DEGRADED_FOR_MS, DIAGNOSIS_WINDOW_MS } from "@/lib/domain/diagnosis/health";
 import { endpointNeedle } from "@/lib/domain/search-text";
 import type { Actor } from "@/lib/schemas/actor";
-import { timestampSql } from "./totals";
 
 /** `healthOf` in SQL, so that endpoints can be filtered and counted by it. A test holds the two together. */
 function healthSql(now: number): Prisma.Sql {
@@ -19,7 +19,7 @@ function healthSql(now: number): Prisma.Sql {
 export function visibleEndpoints(actor: Actor): Prisma.Sql {
   return Prisma.sql`
     FROM endpoint JOIN endpoint_health ON endpoint_id = id, LATERAL (SELECT ${healthSql(Date.now())} AS health) judged
-    WHERE ${visibleSql(actor)} AND state <> 'deleted'`;
+    WHERE ${visibleSql(visibilityOf(actor))} AND state <> 'deleted'`;
 }
 
 /** Unlike `health`, this names one table, so PostgreSQL passes over the idle majority before it joins. */

@@ -1,19 +1,20 @@
 import type { z } from "zod";
 import { Prisma } from "@/lib/db/client";
+import { visibilityOf } from "@/lib/db/sql/visible";
 import { judge, judgeForTenant, keepingUp } from "@/lib/domain/diagnosis/verdict";
 import { toSeries, windowOfRange } from "@/lib/domain/time-window";
+import { sumBuckets } from "@/lib/history/totals/charts";
+import { readBacklog } from "@/lib/queue/reads/backlog";
+import { readWorkers } from "@/lib/queue/reads/workers";
 import type { Context } from "@/lib/runtime/context";
 import { type Overview, overviewQuerySchema } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
 import { validate } from "@/lib/services/validate";
-import { readBacklog } from "./backlog";
 import { rankFailures } from "./common-failures";
 import { countByHealth, readEndpointRows } from "./endpoint-rows";
 import { failedLately, visibleEndpoints, WORST_FIRST } from "./endpoint-sql";
-import { CHART_BUCKETS } from "./series";
+import { CHART_BUCKETS, naturalRange } from "./series";
 import { readSpread } from "./spread";
-import { naturalRange, scopesOf, sumBuckets } from "./totals";
-import { listWorkers } from "./workers";
 
 const ATTENTION_ROWS = 10;
 
@@ -22,6 +23,7 @@ export async function getOverview(ctx: Context, input: z.input<typeof overviewQu
   authorize(ctx, "endpoints.read");
   const { actor, runtime } = ctx;
   const { db } = runtime;
+  const visibility = visibilityOf(actor);
   const range = validate(overviewQuerySchema, input).range ?? (await naturalRange(db, actor.environment));
   const window = windowOfRange(range, Date.now(), CHART_BUCKETS);
   const troubled = Prisma.sql`${visibleEndpoints(actor)}
@@ -29,12 +31,12 @@ export async function getOverview(ctx: Context, input: z.input<typeof overviewQu
     ORDER BY ${WORST_FIRST} LIMIT ${ATTENTION_ROWS}`;
 
   const [sums, failures, backlog, endpointCounts, attention, installation] = await Promise.all([
-    sumBuckets(db, scopesOf(actor), window),
+    sumBuckets(db, visibility, window),
     rankFailures(db, actor, window),
-    readBacklog(db, actor),
+    readBacklog(db, visibility),
     countByHealth(db, visibleEndpoints(actor)),
     readEndpointRows(db, troubled, range),
-    actor.tenant === null ? Promise.all([listWorkers(db), readSpread(db, actor)]) : null,
+    actor.tenant === null ? Promise.all([readWorkers(db), readSpread(db, actor)]) : null,
   ]);
   const shared = { series: toSeries(window, sums), failures, backlog, endpointCounts, attention };
   if (!installation) {

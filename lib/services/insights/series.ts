@@ -1,12 +1,20 @@
 import type { z } from "zod";
-import { type TimeWindow, toSeries, windowBetween, windowOfRange } from "@/lib/domain/time-window";
+import type { Db } from "@/lib/db/client";
+import { visibilityOf } from "@/lib/db/sql/visible";
+import { rangeSince, type TimeWindow, toSeries, windowBetween, windowOfRange } from "@/lib/domain/time-window";
+import { sumBuckets } from "@/lib/history/totals/charts";
+import { readFirstAttemptTime } from "@/lib/history/totals/moments";
 import type { Context } from "@/lib/runtime/context";
-import { RANGE_SECONDS, type Series, seriesQuerySchema } from "@/lib/schemas/insights";
+import { RANGE_SECONDS, type Range, type Series, seriesQuerySchema } from "@/lib/schemas/insights";
 import { authorize } from "@/lib/services/access";
 import { validate } from "@/lib/services/validate";
-import { naturalRange, scopesOf, sumBuckets } from "./totals";
 
 export const CHART_BUCKETS = 60;
+
+/** The range to show when none was asked for. */
+export async function naturalRange(db: Db, endpointIdOrEnvironment: string): Promise<Range> {
+  return rangeSince(await readFirstAttemptTime(db, endpointIdOrEnvironment), Date.now());
+}
 
 async function windowFor({ runtime, actor }: Context, query: z.output<typeof seriesQuerySchema>): Promise<TimeWindow> {
   const now = Date.now();
@@ -24,5 +32,7 @@ export async function getSeries(ctx: Context, input: z.input<typeof seriesQueryS
   authorize(ctx, "deliveries.read");
   const query = validate(seriesQuerySchema, input);
   const window = await windowFor(ctx, query);
-  return toSeries(window, await sumBuckets(ctx.runtime.db, scopesOf(ctx.actor, query), window, query));
+  const { webhookId: endpointId, tenant, eventType, cause } = query;
+  const only = { endpointId, tenant, eventType, cause };
+  return toSeries(window, await sumBuckets(ctx.runtime.db, visibilityOf(ctx.actor), window, only));
 }

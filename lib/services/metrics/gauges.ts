@@ -1,7 +1,8 @@
 import type { Db } from "@/lib/db/client";
-import { type Environment, systemActor } from "@/lib/schemas/actor";
-import { readBacklog } from "../insights/backlog";
-import { listWorkers } from "../insights/workers";
+import { readSlowestAttemptMs } from "@/lib/history/totals/moments";
+import { countQueued, readBacklog } from "@/lib/queue/reads/backlog";
+import { readWorkers } from "@/lib/queue/reads/workers";
+import type { Environment } from "@/lib/schemas/actor";
 
 interface Reading {
   name: string;
@@ -12,22 +13,19 @@ interface Reading {
 const RECENT_MS = 5 * 60_000;
 
 export async function readGauges(db: Db, environment: Environment): Promise<Reading[]> {
-  const backlog = await readBacklog(db, systemActor(environment));
-  const slowest = await db.attemptTotal.aggregate({
-    _max: { durationMaxMs: true },
-    where: { scope: environment, spanSeconds: 60, startsAt: { gte: new Date(Date.now() - RECENT_MS) } },
-  });
+  const backlog = await readBacklog(db, { environment, tenant: null, seesSystemTenant: true });
+  const slowestMs = await readSlowestAttemptMs(db, environment, new Date(Date.now() - RECENT_MS));
   return [
     {
       name: "hookwell_slowest_recent_attempt_seconds",
       help: "The longest attempt of the last five minutes.",
-      value: (slowest._max.durationMaxMs ?? 0) / 1000,
+      value: slowestMs / 1000,
     },
     {
       name: "hookwell_backlog_deliveries",
       help: "Deliveries that are pending or delivering.",
       // The dashboard stops counting to stay instant. A graph that went flat there would hide whether it drains.
-      value: backlog.capped ? await db.queuedDelivery.count({ where: { environment } }) : backlog.count,
+      value: backlog.capped ? await countQueued(db, environment) : backlog.count,
     },
     {
       name: "hookwell_oldest_overdue_delivery_age_seconds",
@@ -49,7 +47,7 @@ export async function readGauges(db: Db, environment: Environment): Promise<Read
     {
       name: "hookwell_workers",
       help: "Workers that are alive. They serve both environments.",
-      value: (await listWorkers(db)).filter((worker) => worker.alive).length,
+      value: (await readWorkers(db)).filter((worker) => worker.alive).length,
     },
   ];
 }

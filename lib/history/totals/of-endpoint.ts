@@ -1,7 +1,6 @@
 import type { Db } from "@/lib/db/client";
-import { byCause, type Total } from "@/lib/domain/diagnosis/findings/totals";
+import type { Total } from "@/lib/domain/diagnosis/findings/totals";
 import { MINUTES_KEPT_MS } from "@/lib/domain/time-window";
-import type { Cause, Outcome, StoredAttempt } from "@/lib/schemas/attempt";
 import { HOUR_MS, MINUTE_MS } from "@/lib/schemas/durations";
 
 interface Row extends Omit<Total, "slow"> {
@@ -12,7 +11,7 @@ interface Row extends Omit<Total, "slow"> {
 }
 
 /** An endpoint's attempts since a moment: whole hours, and the minutes before the first of them while those are kept. */
-export async function readTotals(db: Db, endpointId: string, since: Date): Promise<Total[]> {
+export async function readEndpointTotals(db: Db, endpointId: string, since: Date): Promise<Total[]> {
   const round = Date.now() - since.getTime() < MINUTES_KEPT_MS - HOUR_MS ? Math.ceil : Math.floor;
   const firstHour = new Date(round(since.getTime() / HOUR_MS) * HOUR_MS);
   const firstMinute = new Date(Math.floor(since.getTime() / MINUTE_MS) * MINUTE_MS);
@@ -36,17 +35,4 @@ export async function readTotals(db: Db, endpointId: string, since: Date): Promi
     ...total,
     slow: slowCount > 0 ? { count: slowCount, firstAt: slowFirstAt, lastAt: slowLastAt, longestMs } : null,
   }));
-}
-
-/** The latest attempt for each cause of failure. */
-export async function readSamples(db: Db, totals: Total[]): Promise<Map<Cause, Outcome>> {
-  const causes = byCause(totals);
-  if (causes.length === 0) return new Map();
-  const ids = causes.map(({ sampleDeliveryId }) => sampleDeliveryId);
-  const deliveries = await db.$queryRaw<{ attempts: StoredAttempt[] }[]>`
-    SELECT attempts FROM queued_delivery WHERE id = ANY(${ids})
-    UNION ALL
-    SELECT attempts FROM finished_delivery WHERE id = ANY(${ids})`;
-  const oldestFirst = deliveries.flatMap(({ attempts }) => attempts).sort((a, b) => a.at - b.at);
-  return new Map(oldestFirst.flatMap((attempt) => (attempt.cause ? [[attempt.cause, attempt] as const] : [])));
 }

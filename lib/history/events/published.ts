@@ -1,7 +1,14 @@
-import type { Db } from "@/lib/db/client";
-import type { LiveEndpoint } from "@/lib/db/endpoint-row";
+import { type Db, Prisma } from "@/lib/db/client";
+import { type Visibility, visibleWhere } from "@/lib/db/sql/visible";
 import { COUNT_LIMIT } from "@/lib/domain/diagnosis/findings/finding";
 import { idFloor } from "@/lib/platform/ids";
+import { alongIndex, equalByRange } from "@/lib/queue/reads/planner";
+
+/** A tenant's name is its own only within an environment. */
+export interface TenantKey {
+  environment: string;
+  tenant: string;
+}
 
 export interface PublishedType {
   groupId: number;
@@ -11,16 +18,14 @@ export interface PublishedType {
 
 const MOST_TYPES = 2_000;
 
-// Both statements bound group_id by ranges and order by it. Given an equality, the planner may walk the primary key
-// instead of the (group_id, id) index, which for a rare type reads the whole table.
-
-/** The types that the endpoint's tenant has events of, the most recently published first. */
-export function publishedTypes(db: Db, { environment, tenant }: LiveEndpoint): Promise<PublishedType[]> {
+/** The types that a tenant has events of, the most recently published first. */
+export function readPublishedTypes(db: Db, { environment, tenant }: TenantKey): Promise<PublishedType[]> {
   return db.$queryRaw`
     SELECT g.id AS "groupId", g.type, latest.id AS "latestEventId"
     FROM (SELECT id, type FROM event_group WHERE environment = ${environment} AND tenant = ${tenant} LIMIT ${MOST_TYPES}) g,
       LATERAL (
-        SELECT id FROM event WHERE group_id BETWEEN g.id AND g.id ORDER BY group_id DESC, id DESC LIMIT 1
+        SELECT id FROM event WHERE ${equalByRange("group_id", Prisma.sql`g.id`)}
+        ORDER BY group_id DESC, id DESC LIMIT 1
       ) latest
     ORDER BY latest.id DESC`;
 }
@@ -32,10 +37,15 @@ export async function countEvents(db: Db, types: PublishedType[], since: Date, v
       SELECT FROM unnest(${types.map(({ groupId }) => groupId)}::int[]) AS g (id),
         LATERAL (
           SELECT FROM event
-          WHERE (group_id, id) >= (g.id, ${idFloor("evt", since)}) AND group_id <= g.id AND tenant_version >= ${version}
+          WHERE ${alongIndex(["group_id", "id"], ">=", [Prisma.sql`g.id`, idFloor("evt", since)])}
+            AND tenant_version >= ${version}
           ORDER BY group_id, id LIMIT ${COUNT_LIMIT}
         ) events
       LIMIT ${COUNT_LIMIT}
     ) counted`;
   return row?.count ?? 0;
+}
+
+export async function hasPublished(db: Db, visibility: Visibility, tenant: string): Promise<boolean> {
+  return (await db.eventGroup.findFirst({ where: { ...visibleWhere(visibility), tenant } })) !== null;
 }

@@ -1,8 +1,8 @@
 import { type Db, Prisma } from "@/lib/db/client";
-import { visibleSql } from "@/lib/db/sql/visible";
-import type { Actor } from "@/lib/schemas/actor";
+import { type Visibility, visibleSql } from "@/lib/db/sql/visible";
+import type { Environment } from "@/lib/schemas/actor";
 import type { Backlog } from "@/lib/schemas/insights";
-import { workerAliveSql } from "./workers";
+import { WORKER_ALIVE } from "./workers";
 
 const MAX_COUNTED = 100_000;
 const MAX_ENDPOINTS = 2_000;
@@ -16,21 +16,21 @@ const ENDPOINTS_WITH_A_QUEUE = Prisma.sql`
   )
   SELECT id FROM hop WHERE id IS NOT NULL`;
 
-function candidates(actor: Actor): Prisma.Sql {
-  if (actor.tenant === null) return ENDPOINTS_WITH_A_QUEUE;
+function candidates(visibility: Visibility): Prisma.Sql {
+  if (visibility.tenant === null) return ENDPOINTS_WITH_A_QUEUE;
   return Prisma.sql`
     SELECT id FROM endpoint
-    WHERE ${visibleSql(actor)} AND EXISTS (SELECT FROM queued_delivery WHERE endpoint_id = endpoint.id)`;
+    WHERE ${visibleSql(visibility)} AND EXISTS (SELECT FROM queued_delivery WHERE endpoint_id = endpoint.id)`;
 }
 
-/** The queue as the actor may see it. */
-export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
+/** The length and the lateness of the visible part of the queue. */
+export async function readBacklog(db: Db, visibility: Visibility): Promise<Backlog> {
   const [backlog] = await db.$queryRaw<[Backlog]>`
-    WITH candidate AS MATERIALIZED (SELECT id FROM (${candidates(actor)}) found LIMIT ${MAX_ENDPOINTS}),
+    WITH candidate AS MATERIALIZED (SELECT id FROM (${candidates(visibility)}) found LIMIT ${MAX_ENDPOINTS}),
     busy AS MATERIALIZED (
       SELECT id, state, ordered, lease, hold_until, worker_id
       FROM candidate JOIN endpoint USING (id) JOIN lane ON endpoint_id = id
-      WHERE ${visibleSql(actor)}
+      WHERE ${visibleSql(visibility)}
     ),
     counted AS (
       SELECT count(*)::int AS count FROM (
@@ -42,7 +42,7 @@ export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
     late AS (
       SELECT date_part('epoch', now() - greatest(first.due_at, busy.hold_until)) AS seconds, attended
       FROM busy,
-      LATERAL (SELECT EXISTS (SELECT FROM worker WHERE id = worker_id AND ${workerAliveSql}) AS attended) holder,
+      LATERAL (SELECT EXISTS (SELECT FROM worker WHERE id = worker_id AND ${WORKER_ALIVE}) AS attended) holder,
       LATERAL (
         (SELECT due_at FROM queued_delivery
          WHERE NOT ordered AND endpoint_id = busy.id AND background = false
@@ -62,4 +62,9 @@ export async function readBacklog(db: Db, actor: Actor): Promise<Backlog> {
       (SELECT max(seconds) FROM late WHERE seconds > 0 AND NOT attended) AS "unattendedSeconds"
     FROM counted`;
   return backlog;
+}
+
+/** The exact length of an environment's queue. It reads every row, where `readBacklog` stops early. */
+export function countQueued(db: Db, environment: Environment): Promise<number> {
+  return db.queuedDelivery.count({ where: { environment } });
 }

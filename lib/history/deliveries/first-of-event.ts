@@ -1,7 +1,7 @@
 import type { Db } from "@/lib/db/client";
 
 /** An event's earliest delivery to each of these endpoints. One statement, so none is lost between the two tables. */
-export async function firstDeliveries(
+export async function readFirstDeliveries(
   db: Db,
   eventId: string,
   endpointIds: string[],
