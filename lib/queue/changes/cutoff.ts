@@ -1,6 +1,6 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { CUTOFF, CUTOFF_STATUS, IS_PENDING } from "@/lib/queue/fragments";
-import { readHead } from "@/lib/queue/reads/front";
+import { readFirstQueued } from "@/lib/queue/reads/head";
 import type { QueueTx } from "@/lib/queue/transaction";
 import { wakeLanes } from "@/lib/queue/transaction";
 import { finishPending } from "./finish";
@@ -22,8 +22,8 @@ export async function sweepCutOff(tx: QueueTx, endpointId: string): Promise<bool
 
 /** Whether deliveries under the endpoint's cutoff have still to end. */
 export async function hasCutOffDeliveries(tx: Tx, endpoint: { id: string; cutoffSeq: number }): Promise<boolean> {
-  const head = await readHead(tx, endpoint.id);
-  return head !== undefined && head.seq <= endpoint.cutoffSeq;
+  const head = await readFirstQueued(tx, endpoint.id);
+  return head !== null && head.seq <= endpoint.cutoffSeq;
 }
 
 /**

@@ -1,4 +1,4 @@
-import type { Lane, Tx } from "@/lib/db/client";
+import type { Tx } from "@/lib/db/client";
 
 /** How far an unfinished delivery is through its retries. */
 export interface DeliverySchedule {
@@ -17,8 +17,4 @@ export function readDeliverySchedule(tx: Tx, id: string): Promise<DeliverySchedu
     where: { id },
     select: { dueAt: true, scheduledAt: true, attemptCount: true, extraAttempts: true, keepsFormat: true },
   });
-}
-
-export function readLane(tx: Tx, endpointId: string): Promise<Lane | null> {
-  return tx.lane.findUnique({ where: { endpointId } });
 }

@@ -1,7 +1,8 @@
-import type { Lane, Tx } from "@/lib/db/client";
+import type { Tx } from "@/lib/db/client";
 import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import { isLaneBlocked } from "@/lib/queue/lanes/block";
-import { countClaimed, readHead } from "@/lib/queue/reads/front";
+import { readFirstQueued } from "@/lib/queue/reads/head";
+import { countClaimed, type StoredLane } from "@/lib/queue/reads/lane";
 import type { WaitingOn } from "@/lib/schemas/delivery";
 
 /** The first thing that must change before a pending delivery can be sent. */
@@ -9,12 +10,12 @@ export async function findWaitingOn(
   tx: Tx,
   delivery: { id: string; dueAt: Date },
   endpoint: StoredEndpoint,
-  lane: Lane | null,
+  lane: StoredLane | null,
 ): Promise<WaitingOn> {
   if (endpoint.state !== "enabled") return { reason: "paused" };
   if (await isLaneBlocked(tx, endpoint.id)) return { reason: "recovery" };
   if (endpoint.ordered) {
-    const head = await readHead(tx, endpoint.id);
+    const head = await readFirstQueued(tx, endpoint.id);
     if (head && head.id !== delivery.id) return { reason: "order", deliveryId: head.id };
   }
   const now = new Date();
