@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { openHeaders } from "@/lib/services/endpoints/target";
+import { openHeaders } from "@/lib/services/endpoints/columns";
 import { type Instance, startInstance } from "../support/instance";
 import { type ReceivedRequest, type Receiver, startReceiver } from "../support/receiver";
 import { expectRefusal, newKey } from "../support/scene";

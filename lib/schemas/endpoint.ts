@@ -56,55 +56,74 @@ const secretSchema = z.string().refine((secret) => {
 
 const RATE_RULE = "must be a number from 0.001 to 100000, or null for no limit";
 
-const settings = {
+/**
+ * The one declaration of an endpoint's settings: each with its rule, and what it is when left out. All but `secret`
+ * can be read back and changed. Add one here, and the compiler names every other place that must know it.
+ */
+export const createEndpointSchema = z.strictObject({
   url: urlSchema.describe(
     "The password, query values and token-like path segments are masked when read. The masked URL sent back keeps them.",
   ),
-  allowHttp: z.boolean().describe("Allows plain HTTP to a public address in live."),
-  externalId: safeText(255).min(1, "must not be empty").nullable().describe("Your own id, unique in the tenant."),
-  tenant: tenantSchema.describe("Cannot change."),
-  description: safeText(1000),
+  allowHttp: z.boolean().describe("Allows plain HTTP to a public address in live.").default(false),
+  externalId: safeText(255)
+    .min(1, "must not be empty")
+    .nullable()
+    .describe("Your own id, unique in the tenant.")
+    .default(null),
+  tenant: tenantSchema.describe("Cannot change.").optional(),
+  description: safeText(1000).default(""),
   eventTypes: z
     .array(subscriptionSchema)
     .min(1, 'must not be empty; use ["*"] for every type')
     .max(1000, "must be at most 1,000 types; use a prefix such as invoice.*")
-    .describe("Names, *, or a prefix such as invoice.*, which matches at any depth."),
-  filter: filterSchema.nullable(),
-  headers: headersSchema.describe("Values are masked when read. A masked value sent back keeps the real one."),
-  payloadFormat: payloadFormatSchema,
-  retryPolicy: retryPolicySchema,
+    .describe("Names, *, or a prefix such as invoice.*, which matches at any depth.")
+    .default(["*"]),
+  filter: filterSchema.nullable().default(null),
+  secret: secretSchema.optional().describe("whsec_ and the base64 of 24 to 64 bytes. Generated if left out."),
+  headers: headersSchema
+    .describe("Values are masked when read. A masked value sent back keeps the real one.")
+    .default({}),
+  payloadFormat: payloadFormatSchema.default("envelope"),
+  retryPolicy: retryPolicySchema.default("extended"),
   autoDisableAfter: wholeNumber(1, 1_000_000)
     .nullable()
-    .describe("Failed deliveries in a row that disable the endpoint. Until set, it follows the retry policy."),
-  timeoutSeconds: wholeNumber(1, 30),
-  maxConcurrency: wholeNumber(1, 256).describe("Requests at once, over all workers."),
-  rateLimitPerSecond: z.number(RATE_RULE).min(0.001, RATE_RULE).max(100_000, RATE_RULE).nullable(),
-  ordered: z.boolean().describe("Sends one at a time, in the order published."),
-  status: endpointStatusSchema,
-};
-
-export const createEndpointSchema = z.strictObject({
-  url: settings.url,
-  allowHttp: settings.allowHttp.default(false),
-  externalId: settings.externalId.default(null),
-  tenant: settings.tenant.optional(),
-  description: settings.description.default(""),
-  eventTypes: settings.eventTypes.default(["*"]),
-  filter: settings.filter.default(null),
-  secret: secretSchema.optional().describe("whsec_ and the base64 of 24 to 64 bytes. Generated if left out."),
-  headers: settings.headers.default({}),
-  payloadFormat: settings.payloadFormat.default("envelope"),
-  retryPolicy: settings.retryPolicy.default("extended"),
-  autoDisableAfter: settings.autoDisableAfter.optional(),
-  timeoutSeconds: settings.timeoutSeconds.default(10),
-  maxConcurrency: settings.maxConcurrency.default(32),
-  rateLimitPerSecond: settings.rateLimitPerSecond.default(null),
-  ordered: settings.ordered.default(false),
-  status: settings.status.default("enabled"),
+    .describe("Failed deliveries in a row that disable the endpoint. Until set, it follows the retry policy.")
+    .optional(),
+  timeoutSeconds: wholeNumber(1, 30).default(10),
+  maxConcurrency: wholeNumber(1, 256).describe("Requests at once, over all workers.").default(32),
+  rateLimitPerSecond: z.number(RATE_RULE).min(0.001, RATE_RULE).max(100_000, RATE_RULE).nullable().default(null),
+  ordered: z.boolean().describe("Sends one at a time, in the order published.").default(false),
+  status: endpointStatusSchema.default("enabled"),
 });
 export type CreateEndpointInput = z.input<typeof createEndpointSchema>;
 
-export const updateEndpointSchema = z.strictObject(settings).partial();
+/** What an endpoint gets when only its URL is given. */
+export const ENDPOINT_DEFAULTS = createEndpointSchema.omit({ url: true }).parse({});
+
+type Rules<Shape> = {
+  [Name in keyof Shape]: Shape[Name] extends z.ZodDefault<infer Rule> | z.ZodOptional<infer Rule> ? Rule : Shape[Name];
+};
+
+/** Each field without its last `.default()` or `.optional()`, which hold only for a new endpoint. */
+function rulesOf<Shape extends z.ZodRawShape>(shape: Shape): Rules<Shape> {
+  const rules = Object.entries(shape).map(([name, field]) => [
+    name,
+    field instanceof z.ZodDefault || field instanceof z.ZodOptional ? field.unwrap() : field,
+  ]);
+  return Object.fromEntries(rules);
+}
+
+const settingsSchema = z.strictObject(rulesOf(createEndpointSchema.omit({ secret: true }).shape));
+export type EndpointSettings = z.infer<typeof settingsSchema>;
+export type SettingName = keyof EndpointSettings;
+export const SETTING_NAMES: SettingName[] = settingsSchema.keyof().options;
+
+/** The settings alone, in the order declared, out of an object that holds more. */
+export function pickSettings(from: EndpointSettings): EndpointSettings {
+  return Object.fromEntries(SETTING_NAMES.map((name) => [name, from[name]])) as EndpointSettings;
+}
+
+export const updateEndpointSchema = settingsSchema.partial();
 export type UpdateEndpointInput = z.input<typeof updateEndpointSchema>;
 
 export const listEndpointsSchema = z.strictObject({
@@ -124,7 +143,7 @@ export type RotateSecretInput = z.input<typeof rotateSecretSchema>;
 
 export const endpointSchema = z.object({
   id: z.string(),
-  ...settings,
+  ...settingsSchema.shape,
   url: z.string().describe("Masked."),
   disabledReason: z.enum(["manual", "auto"]).nullable(),
   consecutiveFailures: z.int().describe("Deliveries that ran out of attempts since the last success."),

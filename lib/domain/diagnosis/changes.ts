@@ -1,6 +1,7 @@
 import { utcMinute } from "@/lib/domain/wording";
 import type { AttemptFacts, StoredAttempt } from "@/lib/schemas/attempt";
 import type { Change } from "@/lib/schemas/diagnosis";
+import type { SettingName } from "@/lib/schemas/endpoint";
 
 interface Revision {
   version: number;
@@ -18,11 +19,12 @@ export interface ChangeFacts {
   secrets: { createdAt: number; expiresAt: number | null }[];
 }
 
+/** The edits that a diagnosis reports. No other setting applies, unless the public `Change` gains its name. */
 const EDITS = [
   ["url", "The URL was changed"],
   ["secret", "The secret was rotated"],
   ["headers", "The custom headers were changed"],
-] as const;
+] as const satisfies [SettingName | "secret", string][];
 
 /** What differs between the last success and the first failure after it. */
 export function changesBetween({ success, failure, revisions, secrets }: ChangeFacts): Change[] {

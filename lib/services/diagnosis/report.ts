@@ -8,8 +8,8 @@ import { newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import { can } from "@/lib/schemas/actor";
 import { authorize } from "../access";
+import { openHeaders } from "../endpoints/columns";
 import { findEndpoint } from "../endpoints/find";
-import { openHeaders } from "../endpoints/target";
 import { diagnoseEndpoint } from "./endpoint";
 
 const MAX_QUOTED_PAYLOAD_BYTES = 4_096;

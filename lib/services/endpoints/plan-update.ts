@@ -5,18 +5,22 @@ import { maskHeaders, maskUrl, sameHost, unmaskHeaders, unmaskUrl } from "@/lib/
 import { enteredByTenantAfter, type LeftBehind, leftBehind } from "@/lib/domain/secrets/tenant-values";
 import { databaseNow } from "@/lib/platform/clock";
 import type { Context } from "@/lib/runtime/context";
-import { type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
-import { PUBLIC_STATUS, STATE_ASKED_BY } from "@/lib/schemas/endpoint-state";
+import {
+  SETTING_NAMES,
+  type SettingName,
+  type UpdateEndpointInput,
+  updateEndpointSchema,
+} from "@/lib/schemas/endpoint";
+import { STATE_ASKED_BY } from "@/lib/schemas/endpoint-state";
 import { Refusal } from "@/lib/schemas/errors";
 import { validate } from "../validate";
 import type { SavedUrl } from "./checks";
-import { filterColumn, sealHeaders, storedFilter, urlColumns } from "./columns";
+import { type Columns, filterColumn, openHeaders, sealHeaders, storedSettings, urlColumns } from "./columns";
 import type { EndpointChange } from "./revise";
-import { openHeaders } from "./target";
 
-interface Plan {
-  /** The API names of the fields that get another value. */
-  changed: string[];
+interface UpdatePlan {
+  /** The settings that get another value. */
+  changed: SettingName[];
   data: EndpointChange;
   /** Set when the destination must be checked again. */
   destination?: SavedUrl;
@@ -43,8 +47,8 @@ export function planUpdate(
   { runtime: { cipher }, actor }: Context,
   row: LiveEndpoint,
   input: UpdateEndpointInput,
-): Plan {
-  const stored = { ...row, url: cipher.open(row.sealedUrl), headers: openHeaders(cipher, row) };
+): UpdatePlan {
+  const stored = storedSettings(row, { url: cipher.open(row.sealedUrl), headers: openHeaders(cipher, row) });
   const given = { ...input };
   if (given.url) given.url = unmaskUrl(given.url, stored.url);
   if (given.headers) given.headers = unmaskHeaders(given.headers, stored.headers);
@@ -53,16 +57,14 @@ export function planUpdate(
   }
 
   // Filling in masks can push a URL or the headers past their limits.
-  const changes = validate(
-    updateEndpointSchema,
-    differences({ ...stored, ...PUBLIC_STATUS[row.state], filter: storedFilter(row) }, given),
-  );
+  const changes = validate(updateEndpointSchema, differences(stored, given));
   const { url, headers, filter, status, tenant, ...plain } = changes;
   if (tenant) throw new Refusal("invalid_request", "tenant cannot change. Create an endpoint in the other tenant.");
 
   const byTenant = actor.tenant !== null;
   const edit = { url: input.url ?? maskUrl(stored.url), headers: input.headers ?? maskHeaders(stored.headers) };
-  const refusal = byTenant && url ? refusalOf(leftBehind(stored, edit)) : undefined;
+  const refusal =
+    byTenant && url ? refusalOf(leftBehind({ ...stored, enteredByTenant: row.enteredByTenant }, edit)) : undefined;
 
   // A tenant decides where its host name points, so the URL stays the tenant's for as long as it names that host.
   const moved = url !== undefined && !sameHost(url, stored.url);
@@ -71,13 +73,16 @@ export function planUpdate(
     throw new Refusal("insufficient_scope", "allowHttp cannot be turned on by a tenant. Use an https:// URL.");
   }
 
-  const data: EndpointChange = { ...plain, state: status && STATE_ASKED_BY[status] };
+  const data: EndpointChange = {
+    ...(plain satisfies Columns<keyof typeof plain>),
+    state: status && STATE_ASKED_BY[status],
+  };
   if (status === "enabled") data.health = { update: { consecutiveFailures: 0, enabledAt: new Date(databaseNow()) } };
   if (url) Object.assign(data, urlColumns(cipher, url), { urlSetByTenant: setByTenant });
   if (headers) data.sealedHeaders = sealHeaders(cipher, headers);
   if (filter !== undefined) data.filter = filterColumn(filter);
 
-  const changed = new Set(Object.keys(changes));
+  const changed = new Set(SETTING_NAMES.filter((name) => name in changes));
   const entered = enteredByTenantAfter(row.enteredByTenant, edit, byTenant);
   data.enteredByTenant = entered;
   // A value that a tenant enters again becomes its own, which is a change even if the value is the same.

@@ -4,8 +4,12 @@ import { databaseNow } from "@/lib/platform/clock";
 import type { QueueTx } from "@/lib/queue/transaction";
 import { wakeLanes } from "@/lib/queue/transaction";
 import type { Actor } from "@/lib/schemas/actor";
+import type { SettingName } from "@/lib/schemas/endpoint";
 import { type EndpointState, PUBLIC_STATUS } from "@/lib/schemas/endpoint-state";
 import { recordAudit } from "../audit/record";
+
+/** What a revision says has changed. */
+type RevisionSubject = SettingName | "secret" | "created" | "deleted";
 
 /** The row stays locked until the transaction ends, which puts a tenant's changes in one order. */
 export async function raiseTenantVersion(tx: Tx, environment: string, name: string): Promise<number> {
@@ -17,7 +21,7 @@ export async function raiseTenantVersion(tx: Tx, environment: string, name: stri
   return version;
 }
 
-function auditAction(endpoint: StoredEndpoint, changed: string[]): string {
+function auditAction(endpoint: StoredEndpoint, changed: RevisionSubject[]): string {
   if (changed.includes("created")) return "endpoint.created";
   if (changed.includes("deleted")) return "endpoint.deleted";
   if (changed.includes("secret")) return "endpoint.secret_rotated";
@@ -25,7 +29,12 @@ function auditAction(endpoint: StoredEndpoint, changed: string[]): string {
 }
 
 /** Keeps how the endpoint is set up from its version on, and who made it so. */
-export async function recordRevision(tx: Tx, actor: Actor, endpoint: StoredEndpoint, changed: string[]): Promise<void> {
+export async function recordRevision(
+  tx: Tx,
+  actor: Actor,
+  endpoint: StoredEndpoint,
+  changed: RevisionSubject[],
+): Promise<void> {
   const { id, version, tenant, url, eventTypes } = endpoint;
   await tx.endpointRevision.createMany({
     data: {
@@ -53,7 +62,7 @@ export async function reviseEndpoint(
   actor: Actor,
   { id, environment, tenant }: Pick<StoredEndpoint, "id" | "environment" | "tenant">,
   { state, ...data }: EndpointChange,
-  changed: string[],
+  changed: RevisionSubject[],
 ): Promise<StoredEndpoint> {
   const version = await raiseTenantVersion(tx, environment, tenant);
   const row = await tx.endpoint.update({

@@ -1,23 +1,40 @@
 import type { StoredEndpoint } from "@/lib/db/endpoint-row";
 import type { TargetSpec } from "@/lib/outbound/sender";
 import type { Cipher } from "@/lib/platform/cipher";
+import type { SettingName } from "@/lib/schemas/endpoint";
+import { openHeaders } from "./columns";
 
-export function openHeaders(cipher: Cipher, endpoint: Pick<StoredEndpoint, "sealedHeaders">): Record<string, string> {
-  return JSON.parse(cipher.open(endpoint.sealedHeaders));
-}
+/** These only describe the endpoint, choose its events and their format, or tell the worker when to send. */
+type NotForSender =
+  | "externalId"
+  | "tenant"
+  | "description"
+  | "eventTypes"
+  | "filter"
+  | "payloadFormat"
+  | "retryPolicy"
+  | "autoDisableAfter"
+  | "maxConcurrency"
+  | "rateLimitPerSecond"
+  | "ordered"
+  | "status";
 
 /** Everything needed to send to an endpoint, decrypted. */
 export function targetSpec(cipher: Cipher, endpoint: StoredEndpoint): TargetSpec {
-  return {
+  // Each setting is either in `NotForSender`, or here and in `TargetSpec`.
+  const settings: Required<Pick<TargetSpec, Exclude<SettingName, NotForSender>>> = {
     url: cipher.open(endpoint.sealedUrl),
+    allowHttp: endpoint.allowHttp,
     headers: openHeaders(cipher, endpoint),
+    timeoutSeconds: endpoint.timeoutSeconds,
+  };
+  return {
+    ...settings,
     secrets: endpoint.secrets.map(({ sealed, ...times }) => ({
       value: sealed && cipher.open(sealed),
       ...times,
     })),
-    timeoutSeconds: endpoint.timeoutSeconds,
     environment: endpoint.environment,
-    allowHttp: endpoint.allowHttp,
     setByTenant: endpoint.urlSetByTenant,
   };
 }
