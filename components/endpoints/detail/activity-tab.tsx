@@ -7,6 +7,7 @@ import { Loaded, NothingYet } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { listed } from "@/lib/domain/wording";
 import type { AuditEntry } from "@/lib/schemas/audit";
+import { SETTING_VIEWS } from "./setting-views";
 
 const ACTION_WORDS: Record<string, string> = {
   "endpoint.created": "added the endpoint",
@@ -22,26 +23,11 @@ const ACTION_WORDS: Record<string, string> = {
   "recovery.canceled": "stopped a recovery",
 };
 
-const FIELDS: Record<string, string> = {
-  url: "the URL",
-  allowHttp: "whether plain HTTP is allowed",
-  externalId: "the external id",
-  description: "the description",
-  eventTypes: "the event types",
-  filter: "the payload filter",
-  headers: "the custom headers",
-  payloadFormat: "the payload format",
-  retryPolicy: "the retry policy",
-  autoDisableAfter: "auto-disable",
-  timeoutSeconds: "the timeout",
-  maxConcurrency: "the requests at once",
-  rateLimitPerSecond: "the rate limit",
-  ordered: "the ordering",
-};
+const NOUNS = new Map(Object.entries(SETTING_VIEWS).map(([name, { noun }]) => [name, noun]));
 
 function ActionWords({ action, targetId, details }: AuditEntry): ReactNode {
   if (action === "endpoint.updated")
-    return `changed ${listed((details.changed as string[]).map((field) => FIELDS[field] ?? field))}`;
+    return `changed ${listed((details.changed as string[]).map((field) => NOUNS.get(field) ?? field))}`;
   return (
     <>
       {ACTION_WORDS[action] ?? action}{" "}

@@ -3,23 +3,18 @@ import type { ReactNode } from "react";
 import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { PortalLinkButton } from "@/components/settings/portal-link";
-import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Code } from "@/components/ui/code";
 import { Confirm } from "@/components/ui/confirm";
-import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { useNavigate } from "@/components/ui/link";
 import { Time } from "@/components/ui/time";
 import { deleteEndpointAction } from "@/lib/dashboard/actions/endpoints";
-import { counted } from "@/lib/domain/wording";
 import { SYSTEM_TENANT } from "@/lib/schemas/actor";
-import { toFilterJson } from "@/lib/schemas/filter";
 import { endpointName } from "../name";
-import { PAYLOAD_FORMATS } from "../payload-formats";
 import { RetrySchedule } from "../retry-schedule";
 import type { EndpointDetails } from "../with-endpoint";
+import { SETTING_VIEWS, type SettingRow } from "./setting-views";
 
 export function EditButton({ id }: { id: string }): ReactNode {
   return (
@@ -74,36 +69,24 @@ function DeleteRow({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   );
 }
 
-function Names({ names }: { names: string[] }): ReactNode {
-  if (names.length === 0) return "None";
-  return (
-    <span className="flex flex-wrap gap-1">
-      {[...new Set(names)].map((name) => (
-        <Badge key={name} mono className="text-ink">
-          {name}
-        </Badge>
-      ))}
-    </span>
-  );
+function SettingFacts({ card, endpoint }: { card: SettingRow["card"]; endpoint: EndpointDetails }): ReactNode {
+  return Object.entries(SETTING_VIEWS).map(([name, { row }]) => {
+    if (row?.card !== card) return null;
+    const value = row.value(endpoint);
+    return value === null ? null : (
+      <Fact key={name} label={row.label}>
+        {value}
+      </Fact>
+    );
+  });
 }
 
 export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
-  const { eventTypes, filter, externalId, autoDisableAfter, rateLimitPerSecond } = endpoint;
   return (
     <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
       <Card title="What is sent">
         <Facts>
-          <Fact label="URL">
-            <span className="font-mono text-xs">{endpoint.url}</span>
-          </Fact>
-          {endpoint.allowHttp && <Fact label="Plain HTTP">Allowed to a public address</Fact>}
-          <Fact label="Event types">{eventTypes.includes("*") ? "All" : <Names names={eventTypes} />}</Fact>
-          <Fact label="Payload filter">{filter ? <Code>{toFilterJson(filter)}</Code> : "None"}</Fact>
-          <Fact label="Payload format">{PAYLOAD_FORMATS[endpoint.payloadFormat].label}</Fact>
-          <Fact label="Custom headers">
-            <Names names={Object.keys(endpoint.headers)} />
-          </Fact>
-          <Fact label="External id">{externalId ? <CopyId id={externalId} /> : "None"}</Fact>
+          <SettingFacts card="what" endpoint={endpoint} />
           <Fact label="Created">
             <Time at={endpoint.createdAt} />
           </Fact>
@@ -115,18 +98,7 @@ export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactN
       <Card title="How it is sent">
         <RetrySchedule policy={endpoint.retryPolicy} />
         <Facts className="mt-4">
-          <Fact label="Timeout">{counted(endpoint.timeoutSeconds, "second")}</Fact>
-          <Fact label="Auto-disable">
-            {autoDisableAfter
-              ? `After ${counted(autoDisableAfter, "failed delivery", "failed deliveries")} in a row`
-              : "Never"}
-          </Fact>
-          <Fact label="Requests at once">
-            {endpoint.ordered ? "One, in the order published" : `Up to ${endpoint.maxConcurrency}, in any order`}
-          </Fact>
-          <Fact label="Rate limit">
-            {rateLimitPerSecond ? `${counted(rateLimitPerSecond, "request")} a second` : "None"}
-          </Fact>
+          <SettingFacts card="how" endpoint={endpoint} />
         </Facts>
       </Card>
       <Card flush className="col-span-full divide-y">

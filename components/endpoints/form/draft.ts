@@ -2,19 +2,18 @@ import { indentJson } from "@/lib/domain/json/text";
 import {
   type CreateEndpointInput,
   createEndpointSchema,
+  ENDPOINT_DEFAULTS,
   type Endpoint,
-  type PayloadFormat,
+  type EndpointSettings,
+  pickSettings,
   type RetryPolicy,
   type UpdateEndpointInput,
 } from "@/lib/schemas/endpoint";
 import { parseFilterJson, toFilterJson } from "@/lib/schemas/filter";
 import { formatDelays, parseDelays } from "./delays";
 
-/** The form's fields as they are typed. */
-export interface Draft {
-  url: string;
-  allowHttp: boolean;
-  description: string;
+/** The fields that the form holds in another shape than the API's, such as a number that is still being typed. */
+interface Converted {
   tenant: string;
   externalId: string;
   eventTypes: string;
@@ -22,7 +21,6 @@ export interface Draft {
   filter: string | null;
   secret: string;
   headers: { key: number; name: string; value: string }[];
-  payloadFormat: PayloadFormat;
   timeoutSeconds: string;
   retryPolicy: "extended" | "quick" | "custom";
   delays: string;
@@ -30,9 +28,10 @@ export interface Draft {
   autoDisableAfter: string | null;
   maxConcurrency: string;
   rateLimitPerSecond: string;
-  ordered: boolean;
-  status: Endpoint["status"];
 }
+
+/** The form's fields as they are typed. A setting that is not `Converted` passes to and from the API as it is. */
+export type Draft = Omit<EndpointSettings, keyof Converted> & Converted;
 
 /** A message for each field of the input that is wrong. */
 export type Faults = Partial<Record<keyof CreateEndpointInput, string>>;
@@ -45,30 +44,23 @@ export interface SectionProps {
   set(changes: Partial<Draft>): void;
 }
 
-const DEFAULTS = { ...createEndpointSchema.parse({ url: "https://example.com" }), url: "" };
-
 export function toDraft(endpoint: Partial<Endpoint> & { autoDisableChosen?: boolean }): Draft {
-  const from = { ...DEFAULTS, ...endpoint };
+  const { url = "", tenant = "", autoDisableAfter = null } = endpoint;
+  const from = pickSettings({ ...ENDPOINT_DEFAULTS, ...endpoint, url, tenant, autoDisableAfter });
   const { retryPolicy } = from;
   return {
-    url: from.url,
-    allowHttp: from.allowHttp,
-    description: from.description,
-    tenant: from.tenant ?? "",
+    ...from,
     externalId: from.externalId ?? "",
     eventTypes: from.eventTypes.join(", "),
     filter: from.filter && indentJson(toFilterJson(from.filter)),
     secret: "",
     headers: Object.entries(from.headers).map(([name, value], key) => ({ key, name, value })),
-    payloadFormat: from.payloadFormat,
     timeoutSeconds: String(from.timeoutSeconds),
     retryPolicy: typeof retryPolicy === "string" ? retryPolicy : "custom",
     delays: typeof retryPolicy === "string" ? "30s, 5m, 1h" : formatDelays(retryPolicy.delaysSeconds),
-    autoDisableAfter: from.autoDisableChosen ? String(from.autoDisableAfter ?? "") : null,
+    autoDisableAfter: endpoint.autoDisableChosen ? String(autoDisableAfter ?? "") : null,
     maxConcurrency: String(from.maxConcurrency),
     rateLimitPerSecond: String(from.rateLimitPerSecond ?? ""),
-    ordered: from.ordered,
-    status: from.status,
   };
 }
 
@@ -98,9 +90,9 @@ function filledHeaders(draft: Draft): [string, string][] {
 }
 
 export function toInput(draft: Draft): CreateEndpointInput {
+  const { delays, ...fields } = draft;
   return {
-    url: draft.url,
-    allowHttp: draft.allowHttp,
+    ...fields,
     description: draft.description.trim(),
     tenant: draft.tenant.trim() || undefined,
     externalId: draft.externalId.trim() || null,
@@ -108,14 +100,11 @@ export function toInput(draft: Draft): CreateEndpointInput {
     filter: draft.filter?.trim() ? parseFilter(draft.filter) : null,
     secret: draft.secret.trim() || undefined,
     headers: Object.fromEntries(filledHeaders(draft)),
-    payloadFormat: draft.payloadFormat,
     timeoutSeconds: Number(draft.timeoutSeconds),
     retryPolicy: policyOf(draft),
     autoDisableAfter: draft.autoDisableAfter === null ? undefined : optionalNumber(draft.autoDisableAfter),
     maxConcurrency: Number(draft.maxConcurrency),
     rateLimitPerSecond: optionalNumber(draft.rateLimitPerSecond),
-    ordered: draft.ordered,
-    status: draft.status,
   };
 }
 

@@ -4,14 +4,16 @@ import { useViewer } from "@/components/data/use-viewer";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { sameHost } from "@/lib/domain/secrets/masking";
+import type { SettingName } from "@/lib/schemas/endpoint";
 import type { EndpointDetails } from "../with-endpoint";
-import { DestinationSection } from "./destination-section";
+import { destinationFields } from "./destination-fields";
 import { type Draft, findFaults, type SectionProps } from "./draft";
-import { EventsSection } from "./events-section";
-import { FlowSection } from "./flow-section";
+import { eventsFields } from "./events-fields";
+import { flowFields } from "./flow-fields";
 import { faultsOf, LeftBehindNotice, leftBehindBy } from "./left-behind";
-import { RequestSection } from "./request-section";
-import { RetriesSection } from "./retries-section";
+import { requestFields } from "./request-fields";
+import { retriesFields } from "./retries-fields";
+import { Section } from "./section";
 
 interface Props {
   initial: Draft;
@@ -43,6 +45,13 @@ export function EndpointForm({ initial, editing, stored, cancelHref, saving, onS
     faults: submitted ? faults : {},
     set: (changes) => setDraft((current) => ({ ...current, ...changes })),
   };
+  const destination = destinationFields({ ...section, viewer, urlNotice: left && <LeftBehindNotice {...left} /> });
+  const events = eventsFields(section);
+  const request = requestFields({ ...section, masksKeep: editing && !left?.headers.length, tenantReads });
+  const retries = retriesFields(section);
+  const flow = flowFields(section);
+  // Each setting needs its field in one of the sections, or `null` there if the form does not offer it.
+  ({ ...destination, ...events, ...request, ...retries, ...flow }) satisfies Record<SettingName, ReactNode>;
 
   function submit(event: SubmitEvent<HTMLFormElement>): void {
     event.preventDefault();
@@ -59,11 +68,15 @@ export function EndpointForm({ initial, editing, stored, cancelHref, saving, onS
       onSubmit={submit}
       className="max-w-5xl rounded-lg border bg-surface"
     >
-      <DestinationSection {...section} urlNotice={left && <LeftBehindNotice {...left} />} />
-      <EventsSection {...section} />
-      <RequestSection {...section} masksKeep={editing && !left?.headers.length} tenantReads={tenantReads} />
-      <RetriesSection {...section} />
-      <FlowSection {...section} />
+      <Section title="Destination" description="Where requests go, and whose they are." fields={destination} />
+      <Section title="Events" description="Which of the tenant's events it gets." fields={events} />
+      <Section title="Request" description="A JSON POST, signed as Standard Webhooks lays down." fields={request} />
+      <Section title="Retries" description="Anything but a 2xx reply in time is tried again." fields={retries} />
+      <Section
+        title="Flow control"
+        description="What exceeds a limit waits its turn. Nothing is dropped."
+        fields={flow}
+      />
       <div className="sticky bottom-0 -mt-px grid gap-3 rounded-b-lg border-t bg-surface px-4 py-3 md:px-6">
         {saving.error && (
           <Notice tone="bad" title="Not saved">

@@ -1,12 +1,16 @@
-import { type ReactNode, useId } from "react";
+import { Fragment, type ReactNode, useId } from "react";
+
+/** The class of a field that shares its row, where the screen is wide enough. */
+export const HALF_ROW = "sm:col-span-1!";
 
 interface Props {
   title: string;
   description: string;
-  children: ReactNode;
+  /** By the name of the setting, in the order shown. */
+  fields: Record<string, ReactNode>;
 }
 
-export function Section({ title, description, children }: Props): ReactNode {
+export function Section({ title, description, fields }: Props): ReactNode {
   const id = useId();
   return (
     <section
@@ -19,11 +23,11 @@ export function Section({ title, description, children }: Props): ReactNode {
         </h2>
         <p className="text-muted">{description}</p>
       </div>
-      <div className="grid grid-cols-1 gap-4">{children}</div>
+      <div className="grid grid-cols-1 gap-4 *:col-span-full sm:grid-cols-2">
+        {Object.entries(fields).map(([name, field]) => (
+          <Fragment key={name}>{field}</Fragment>
+        ))}
+      </div>
     </section>
   );
-}
-
-export function FieldPair({ children }: { children: ReactNode }): ReactNode {
-  return <div className="grid gap-4 sm:grid-cols-2">{children}</div>;
 }
