@@ -2,7 +2,7 @@
 
 import { type ReactNode, useActionState } from "react";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import type { EntryState } from "@/lib/schemas/dashboard";
@@ -25,7 +25,7 @@ export function EntryForm({ action, submit, token, next, email, children }: Entr
       {token && <input type="hidden" name="token" value={token} />}
       {next && <input type="hidden" name="next" value={next} />}
       {email && (
-        <Field label="Email">
+        <FormField label="Email">
           <Input
             name="email"
             type="email"
@@ -36,7 +36,7 @@ export function EntryForm({ action, submit, token, next, email, children }: Entr
             defaultValue={known ? email : state?.email}
             className="read-only:bg-subtle read-only:text-muted"
           />
-        </Field>
+        </FormField>
       )}
       {children}
       {state && !pending && (

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { PASSWORD_LENGTH } from "@/lib/schemas/user";
 
@@ -12,16 +12,16 @@ interface PasswordProps {
 
 export function CurrentPassword({ label = "Password", name = "password" }: PasswordProps): ReactNode {
   return (
-    <Field label={label}>
+    <FormField label={label}>
       <Input name={name} type="password" autoComplete="current-password" required />
-    </Field>
+    </FormField>
   );
 }
 
 export function NewPassword({ label = "Password", name = "password" }: PasswordProps): ReactNode {
   return (
-    <Field label={label} hint={`At least ${PASSWORD_LENGTH.min} characters.`}>
+    <FormField label={label} hint={`At least ${PASSWORD_LENGTH.min} characters.`}>
       <Input name={name} type="password" autoComplete="new-password" required minLength={PASSWORD_LENGTH.min} />
-    </Field>
+    </FormField>
   );
 }

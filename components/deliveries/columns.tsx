@@ -43,7 +43,7 @@ function Summary({ delivery }: { delivery: DeliveryRow }): ReactNode {
   );
 }
 
-function Destination({ delivery: { url, tenant } }: { delivery: DeliveryRow }): ReactNode {
+function EndpointCell({ delivery: { url, tenant } }: { delivery: DeliveryRow }): ReactNode {
   return (
     <Tooltip content={`${tenant} · ${url}`}>
       <span className="flex gap-2">
@@ -82,7 +82,7 @@ export const DELIVERY_COLUMNS: (typeof EVENT_COLUMN)[] = [
       <>
         <Summary delivery={row.original} />
         <span className="mt-1 block text-xs @4xl:hidden">
-          <Destination delivery={row.original} />
+          <EndpointCell delivery={row.original} />
         </span>
       </>
     ),
@@ -90,7 +90,7 @@ export const DELIVERY_COLUMNS: (typeof EVENT_COLUMN)[] = [
   column.display({
     id: "endpoint",
     header: "Endpoint",
-    cell: ({ row }) => <Destination delivery={row.original} />,
+    cell: ({ row }) => <EndpointCell delivery={row.original} />,
     meta: { from: "lg" },
   }),
   column.display({

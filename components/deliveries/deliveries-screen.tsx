@@ -10,7 +10,7 @@ import { present } from "@/components/lists/params";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { useHref } from "@/components/ui/link";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded, NothingMatches, NothingYet } from "@/components/ui/states";
 import { Tooltip } from "@/components/ui/tooltip";
 import { AllDeliveryFilters } from "./delivery-filters";
@@ -57,7 +57,7 @@ export function DeliveriesScreen(): ReactNode {
   const onChange: Props["onChange"] = (change) => setFilters({ ...change, cursor: null });
   const filtered = Object.keys(present(filters)).length > 0;
   return (
-    <Page title="Deliveries" actions={<ExportButton filters={filters} />}>
+    <PageFrame title="Deliveries" actions={<ExportButton filters={filters} />}>
       <FilterBar onClear={filtered ? () => setFilters(null) : undefined}>
         <AllDeliveryFilters filters={filters} onChange={onChange} />
       </FilterBar>
@@ -75,6 +75,6 @@ export function DeliveriesScreen(): ReactNode {
           )
         }
       />
-    </Page>
+    </PageFrame>
   );
 }

@@ -69,7 +69,7 @@ export function DeliveryActions({ delivery }: Props): ReactNode {
   const again = useAct(replayDeliveryAction, { success: "Replay queued" });
   if (isUnfinished(delivery)) return <Unfinished delivery={delivery} />;
   const disabledReason = whyNotSend(endpoint.status, dataText !== null);
-  const target = { eventId, webhookId: endpoint.id, latest: replays[0]?.status ?? status };
+  const target = { eventId, endpointId: endpoint.id, latest: replays[0]?.status ?? status };
   const resend = <ResendButton {...target} disabledReason={disabledReason} />;
   if (status !== "failed") return resend;
   return (

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { Payload } from "@/components/events/payload";
+import { PayloadView } from "@/components/events/payload";
 import { DeliveryStatusBadge } from "@/components/status/delivery-status";
 import { Badge } from "@/components/ui/badge";
 import { CopyId } from "@/components/ui/copy";
@@ -113,7 +113,7 @@ export function DeliveryDetail({ delivery }: Props): ReactNode {
         </Section>
       </div>
       <Section title="Payload" note={`The event's data, sent in the ${payloadFormat} format`}>
-        <Payload text={dataText} />
+        <PayloadView text={dataText} />
       </Section>
     </div>
   );

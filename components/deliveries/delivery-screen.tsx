@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import { NoLongerKept } from "@/components/events/no-longer-kept";
 import { Card } from "@/components/ui/card";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { DeliveryDetail } from "./delivery-detail";
 import { useDelivery } from "./use-delivery";
@@ -12,7 +12,7 @@ export function DeliveryScreen({ id }: { id: string }): ReactNode {
   const query = useDelivery(id);
   const title = query.data ? `Delivery of ${query.data.eventType}` : "Delivery";
   return (
-    <Page title={title} back={{ href: "/deliveries", label: "Deliveries" }}>
+    <PageFrame title={title} back={{ href: "/deliveries", label: "Deliveries" }}>
       <Card className="@container">
         {query.error?.code === "webhook_delivery_not_found" ? (
           <NoLongerKept what="delivery" list="/deliveries" />
@@ -22,6 +22,6 @@ export function DeliveryScreen({ id }: { id: string }): ReactNode {
           </Loaded>
         )}
       </Card>
-    </Page>
+    </PageFrame>
   );
 }

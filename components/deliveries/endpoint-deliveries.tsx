@@ -11,7 +11,7 @@ import { deliveryParams, withFilters } from "./params";
 const { status, cause, cursor } = deliveryParams;
 const PARAMS = { status, cause, cursor };
 
-export function EndpointDeliveries({ webhookId }: { webhookId: string }): ReactNode {
+export function EndpointDeliveries({ endpointId }: { endpointId: string }): ReactNode {
   const [filters, setFilters] = useQueryStates(PARAMS);
   return (
     <div className="grid grid-cols-1 gap-3">
@@ -20,14 +20,14 @@ export function EndpointDeliveries({ webhookId }: { webhookId: string }): ReactN
         <ButtonLink
           size="sm"
           variant="ghost"
-          href={withFilters("/deliveries", { ...filters, webhookId, cursor: null })}
+          href={withFilters("/deliveries", { ...filters, webhookId: endpointId, cursor: null })}
         >
           More filters and export
         </ButtonLink>
       </div>
       <DeliveryTable
         oneEndpoint
-        filters={{ ...filters, webhookId }}
+        filters={{ ...filters, webhookId: endpointId }}
         onCursor={(next) => setFilters({ cursor: next })}
         empty={
           filters.status || filters.cause || filters.cursor ? (

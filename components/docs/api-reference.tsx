@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import type { oas31 } from "zod-openapi";
 import { Badge } from "@/components/ui/badge";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Basics } from "./basics";
 import { FieldList } from "./field-list";
 import { fieldsOf } from "./fields";
-import { OperationCard } from "./operation-card";
-import { operationsOf } from "./operations";
+import { RouteCard } from "./route-card";
+import { documentedRoutes } from "./routes";
 
 interface Section {
   title: string;
@@ -14,15 +14,15 @@ interface Section {
 }
 
 function sectionsOf(document: oas31.OpenAPIObject, baseUrl: string): Section[] {
-  const operations = operationsOf(document, baseUrl);
+  const routes = documentedRoutes(document, baseUrl);
   const calls = (document.tags ?? []).map(({ name }) => ({
     title: name,
-    entries: operations
+    entries: routes
       .filter(({ tag }) => tag === name)
-      .map((operation) => ({
-        id: operation.id,
-        label: operation.summary,
-        content: <OperationCard key={operation.id} operation={operation} />,
+      .map((route) => ({
+        id: route.id,
+        label: route.summary,
+        content: <RouteCard key={route.id} route={route} />,
       })),
   }));
   const objects = Object.entries(document.components?.schemas ?? {}).map(([name, schema]) => ({
@@ -70,7 +70,7 @@ export function ApiReference({ document, baseUrl }: { document: oas31.OpenAPIObj
     </>
   );
   return (
-    <Page title="API reference" badge={<Badge mono>{document.info.version}</Badge>} description={description}>
+    <PageFrame title="API reference" badge={<Badge mono>{document.info.version}</Badge>} description={description}>
       <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_13rem]">
         <Contents sections={sections} />
         <div className="grid grid-cols-1 gap-4">
@@ -83,6 +83,6 @@ export function ApiReference({ document, baseUrl }: { document: oas31.OpenAPIObj
           ))}
         </div>
       </div>
-    </Page>
+    </PageFrame>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Field } from "./fields";
+import type { SchemaField } from "./fields";
 
 export function ObjectLink({ name, children = name }: { name: string; children?: ReactNode }): ReactNode {
   return (
@@ -10,7 +10,7 @@ export function ObjectLink({ name, children = name }: { name: string; children?:
 }
 
 /** In a reply every field is present, so only a request says which are required. */
-export function FieldList({ fields, request }: { fields: Field[]; request?: boolean }): ReactNode {
+export function FieldList({ fields, request }: { fields: SchemaField[]; request?: boolean }): ReactNode {
   return (
     <ul className="divide-y">
       {fields.map((field) => (

@@ -2,7 +2,7 @@ import type { oas31 } from "zod-openapi";
 
 export type Schema = oas31.SchemaObject | oas31.ReferenceObject;
 
-export interface Field {
+export interface SchemaField {
   name: string;
   type: string;
   /** The named object that it holds, which is described once, at the end of the reference. */
@@ -10,7 +10,7 @@ export interface Field {
   required: boolean;
   description?: string;
   default?: string;
-  fields: Field[];
+  fields: SchemaField[];
 }
 
 const objectName = (reference: string) => reference.slice(reference.lastIndexOf("/") + 1);
@@ -44,7 +44,7 @@ function typeOf(schema: Schema): string {
   return type ? (format ?? [type].flat().join(" | ")) + range(rest) : "any JSON";
 }
 
-export function toField(name: string, schema: Schema, required: boolean): Field {
+export function toField(name: string, schema: Schema, required: boolean): SchemaField {
   return {
     name,
     required,
@@ -56,7 +56,7 @@ export function toField(name: string, schema: Schema, required: boolean): Field 
   };
 }
 
-export function fieldsOf(schema: Schema): Field[] {
+export function fieldsOf(schema: Schema): SchemaField[] {
   return parts(schema).flatMap((part) =>
     "properties" in part
       ? Object.entries(part.properties ?? {}).map(([name, field]) =>

@@ -2,7 +2,7 @@ import { Radio } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
-import { Step } from "@/components/ui/steps";
+import { StepItem } from "@/components/ui/steps";
 import { pingEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { PingReport } from "./ping-report";
 
@@ -10,7 +10,7 @@ import { PingReport } from "./ping-report";
 export function PingStep({ endpointId }: { endpointId: string | undefined }): ReactNode {
   const ping = useAct(pingEndpointAction);
   return (
-    <Step
+    <StepItem
       title="Check that it answers"
       description="A ping is one signed request. It is not retried, and does not count against the endpoint."
       done={ping.data?.success}
@@ -33,6 +33,6 @@ export function PingStep({ endpointId }: { endpointId: string | undefined }): Re
           )}
         </>
       )}
-    </Step>
+    </StepItem>
   );
 }

@@ -11,19 +11,19 @@ import { RANGE_LABELS, type Series } from "@/lib/schemas/insights";
 interface Props {
   series: Series;
   /** The one endpoint that the series is of, if any. */
-  webhookId?: string;
+  endpointId?: string;
   /** More `Stat`s. */
   children?: ReactNode;
 }
 
 /** The figures and charts of a stretch of time. Dragging on the chart opens those deliveries. */
-export function Traffic({ series, webhookId, children }: Props): ReactNode {
+export function Traffic({ series, endpointId, children }: Props): ReactNode {
   const navigate = useNavigate();
   const { succeeded, failed, successRate, averageMs, slowestMs } = series.total;
 
   function openHistory(from: number, to: number): void {
     const span = { createdAfter: new Date(from).toISOString(), createdBefore: new Date(to).toISOString() };
-    navigate(`/deliveries?${new URLSearchParams(webhookId ? { webhookId, ...span } : span)}`);
+    navigate(`/deliveries?${new URLSearchParams(endpointId ? { webhookId: endpointId, ...span } : span)}`);
   }
 
   return (

@@ -4,7 +4,7 @@ import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded, NothingYet } from "@/components/ui/states";
 import type { ReadOutput } from "@/lib/dashboard/reads";
 
@@ -29,12 +29,12 @@ export function WithEndpoint({ id, children }: Props): ReactNode {
     <ButtonLink href={`/deliveries?${new URLSearchParams({ webhookId: id })}`}>See its deliveries</ButtonLink>
   );
   return (
-    <Page title="Endpoint not found" back={{ href: "/endpoints", label: "Endpoints" }}>
+    <PageFrame title="Endpoint not found" back={{ href: "/endpoints", label: "Endpoints" }}>
       <Card>
         <NothingYet icon={<SearchX />} title={`No endpoint in ${environment} has this id`} action={history}>
           It may belong to the other environment. If it was deleted, its deliveries are still in the history.
         </NothingYet>
       </Card>
-    </Page>
+    </PageFrame>
   );
 }

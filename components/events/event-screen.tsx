@@ -11,7 +11,7 @@ import { Confirm } from "@/components/ui/confirm";
 import { CopyId } from "@/components/ui/copy";
 import { Fact, Facts } from "@/components/ui/facts";
 import { TextLink } from "@/components/ui/link";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { erasePayloadAction } from "@/lib/dashboard/actions/events";
@@ -19,8 +19,8 @@ import { counted } from "@/lib/domain/wording";
 import type { EventWithText } from "@/lib/schemas/event";
 import { NoLongerKept } from "./no-longer-kept";
 import { withEventFilters } from "./params";
-import { Payload } from "./payload";
-import { Routing } from "./routing";
+import { PayloadView } from "./payload";
+import { RoutingCard } from "./routing";
 
 type Props = { event: EventWithText };
 
@@ -53,7 +53,7 @@ function EventDetail({ event }: Props): ReactNode {
   const { tenant, reference, createdAt, deliveryCount, dataText } = event;
   return (
     <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[3fr_2fr]">
-      <Routing event={event} />
+      <RoutingCard event={event} />
       <div className="grid grid-cols-1 gap-4">
         <Card>
           <Facts>
@@ -72,7 +72,7 @@ function EventDetail({ event }: Props): ReactNode {
           </Facts>
         </Card>
         <Card title="Payload" actions={<EraseButton event={event} />}>
-          <Payload text={dataText} />
+          <PayloadView text={dataText} />
         </Card>
       </div>
     </div>
@@ -83,7 +83,7 @@ export function EventScreen({ id }: { id: string }): ReactNode {
   const query = useRead("event", { id }, { pollMs: false });
   const event = query.data;
   return (
-    <Page
+    <PageFrame
       title={event?.type ?? "Event"}
       description={event && <CopyId id={event.id} />}
       back={{ href: "/events", label: "Events" }}
@@ -98,6 +98,6 @@ export function EventScreen({ id }: { id: string }): ReactNode {
           {(loaded) => <EventDetail event={loaded} />}
         </Loaded>
       )}
-    </Page>
+    </PageFrame>
   );
 }

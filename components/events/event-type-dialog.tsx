@@ -4,7 +4,7 @@ import { type ReactElement, type ReactNode, useState } from "react";
 import { useAct } from "@/components/data/use-act";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { putEventTypeAction } from "@/lib/dashboard/actions/event-types";
@@ -32,17 +32,17 @@ function EventTypeForm({ known, onSaved }: { known?: EventType; onSaved: () => v
       }}
     >
       {!known && (
-        <Field label="Type" hint="If the catalogue has it already, its notes are replaced.">
+        <FormField label="Type" hint="If the catalogue has it already, its notes are replaced.">
           <Input name="type" required autoComplete="off" placeholder="invoice.paid" />
-        </Field>
+        </FormField>
       )}
-      <Field label="Description">
+      <FormField label="Description">
         <Textarea name="description" rows={2} defaultValue={known?.description ?? ""} />
-      </Field>
-      <Field label="Fires when" hint="Shown to someone who wonders why no such event has arrived.">
+      </FormField>
+      <FormField label="Fires when" hint="Shown to someone who wonders why no such event has arrived.">
         <Textarea name="firesWhen" rows={2} defaultValue={known?.firesWhen ?? ""} />
-      </Field>
-      <Field label="Example" hint="A sample of the event's data, as JSON. Test events start from it.">
+      </FormField>
+      <FormField label="Example" hint="A sample of the event's data, as JSON. Test events start from it.">
         <Textarea
           name="example"
           rows={7}
@@ -50,7 +50,7 @@ function EventTypeForm({ known, onSaved }: { known?: EventType; onSaved: () => v
           className="font-mono text-xs/5"
           defaultValue={exampleText(known)}
         />
-      </Field>
+      </FormField>
       {act.error && <Notice tone="bad">{act.error.message}</Notice>}
       <DialogFooter>
         <Button type="submit" variant="primary" pending={act.pending}>

@@ -8,12 +8,12 @@ import { ShowMore } from "@/components/lists/show-more";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded, NothingYet } from "@/components/ui/states";
 import type { EventType } from "@/lib/schemas/event";
 import { EventTypeDialog, exampleText } from "./event-type-dialog";
 import { EVENT_TYPES_INPUT, withEventFilters } from "./params";
-import { Payload } from "./payload";
+import { PayloadView } from "./payload";
 import { PublishDialog } from "./publish-dialog";
 
 function Entry({ known }: { known: EventType }): ReactNode {
@@ -38,7 +38,7 @@ function Entry({ known }: { known: EventType }): ReactNode {
           <details>
             <summary className="w-fit text-muted hover:text-ink">Example</summary>
             <div className="pt-1">
-              <Payload label={`example of ${type}`} text={exampleText(known)} />
+              <PayloadView label={`example of ${type}`} text={exampleText(known)} />
             </div>
           </details>
         )}
@@ -88,7 +88,7 @@ export function EventTypesScreen(): ReactNode {
     </Button>
   );
   return (
-    <Page
+    <PageFrame
       title="Event types"
       description="What endpoints can subscribe to. A type joins the catalogue when it is first published."
       actions={kind !== "portal" && <EventTypeDialog trigger={add} />}
@@ -111,6 +111,6 @@ export function EventTypesScreen(): ReactNode {
         </Loaded>
         <ShowMore query={query} />
       </Card>
-    </Page>
+    </PageFrame>
   );
 }

@@ -12,7 +12,7 @@ import { LIVE_POLL_MS, useLiveList } from "@/components/lists/use-live-list";
 import { CopyId } from "@/components/ui/copy";
 import { columnHelper, DataTable } from "@/components/ui/data-table";
 import { Link, useNavigate } from "@/components/ui/link";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { NothingMatches, NothingYet } from "@/components/ui/states";
 import { Time } from "@/components/ui/time";
 import { counted } from "@/lib/domain/wording";
@@ -82,7 +82,7 @@ export function EventsScreen(): ReactNode {
   const filtered = Object.keys(present(filters)).length > 0;
   const clear = () => setFilters(null);
   return (
-    <Page title="Events" actions={viewer.kind !== "portal" && <PublishDialog />}>
+    <PageFrame title="Events" actions={viewer.kind !== "portal" && <PublishDialog />}>
       <FilterBar onClear={filtered ? clear : undefined}>
         <TimeFilter value={filters} onChange={(time) => setFilters({ ...time, cursor: null })} />
         {TEXT_FILTERS.filter(({ name }) => name !== "tenant" || !viewer.tenant || filters.tenant).map(
@@ -122,6 +122,6 @@ export function EventsScreen(): ReactNode {
           }
         />
       </LiveFrame>
-    </Page>
+    </PageFrame>
   );
 }

@@ -30,7 +30,13 @@ function highlighted(json: string): ReactNode {
 }
 
 /** JSON, indented for reading. Its copy button gives the text exactly as it was published. */
-export const Payload = memo(function Payload({ text, label = "payload" }: { text: string | null; label?: string }) {
+export const PayloadView = memo(function PayloadView({
+  text,
+  label = "payload",
+}: {
+  text: string | null;
+  label?: string;
+}) {
   if (text === null) {
     return <p className="text-muted">The payload was erased or has expired, so this event cannot be sent again.</p>;
   }

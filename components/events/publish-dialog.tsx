@@ -7,7 +7,7 @@ import { useRead } from "@/components/data/use-read";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { useNavigate } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -40,7 +40,7 @@ function PublishForm({ initialType }: { initialType: string }): ReactNode {
         act.run({ type: type.trim(), tenant: tenant.trim() || null, reference: reference.trim() || null, data });
       }}
     >
-      <Field label="Type">
+      <FormField label="Type">
         <Input
           required
           list={suggestions}
@@ -49,21 +49,21 @@ function PublishForm({ initialType }: { initialType: string }): ReactNode {
           value={type}
           onChange={(e) => setType(e.target.value)}
         />
-      </Field>
+      </FormField>
       <datalist id={suggestions}>
         {types.map((known) => (
           <option key={known.type} value={known.type} />
         ))}
       </datalist>
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Tenant">
+        <FormField label="Tenant">
           <Input placeholder="default" value={tenant} onChange={(e) => setTenant(e.target.value)} />
-        </Field>
-        <Field label="Reference">
+        </FormField>
+        <FormField label="Reference">
           <Input placeholder="Optional" value={reference} onChange={(e) => setReference(e.target.value)} />
-        </Field>
+        </FormField>
       </div>
-      <Field label="Data" hint="Any JSON. It is sent exactly as typed.">
+      <FormField label="Data" hint="Any JSON. It is sent exactly as typed.">
         <Textarea
           required
           rows={8}
@@ -72,7 +72,7 @@ function PublishForm({ initialType }: { initialType: string }): ReactNode {
           value={data}
           onChange={(e) => setTyped(e.target.value)}
         />
-      </Field>
+      </FormField>
       {act.error && <Notice tone="bad">{act.error.message}</Notice>}
       <DialogFooter>
         <Button type="submit" variant="primary" pending={act.pending || act.data !== undefined}>

@@ -23,14 +23,14 @@ const REPEATS: Partial<Record<DeliveryStatus, string>> = {
 
 interface Props extends Pick<ButtonProps, "disabledReason" | "size"> {
   eventId: string;
-  webhookId: string;
+  endpointId: string;
   /** Of the event's newest delivery to that endpoint. */
   latest: DeliveryStatus | undefined;
 }
 
-export function ResendButton({ eventId, webhookId, latest, ...look }: Props): ReactNode {
+export function ResendButton({ eventId, endpointId, latest, ...look }: Props): ReactNode {
   const act = useAct(resendEventAction, { success: "Resend queued" });
-  const run = () => act.run({ id: eventId, webhookId });
+  const run = () => act.run({ id: eventId, webhookId: endpointId });
   const repeats = latest && REPEATS[latest];
   const button = (
     <Button icon={<Send />} pending={act.pending} onClick={repeats ? undefined : run} {...look}>

@@ -47,7 +47,7 @@ function reason({ outcome, atTheTime }: RoutingRow, type: string): ReactNode {
   }
 }
 
-function Route({ row, event }: { row: RoutingRow; event: EventWithText }): ReactNode {
+function RoutingItem({ row, event }: { row: RoutingRow; event: EventWithText }): ReactNode {
   const { webhookId, url, status, outcome, latest, deliveryId } = row;
   const delivery = latest?.id ?? deliveryId;
   return (
@@ -84,7 +84,7 @@ function Route({ row, event }: { row: RoutingRow; event: EventWithText }): React
       <ResendButton
         size="sm"
         eventId={event.id}
-        webhookId={webhookId}
+        endpointId={webhookId}
         latest={latest?.status}
         disabledReason={whyNotSend(status, event.payloadAvailable)}
       />
@@ -92,7 +92,7 @@ function Route({ row, event }: { row: RoutingRow; event: EventWithText }): React
   );
 }
 
-export function Routing({ event }: { event: EventWithText }): ReactNode {
+export function RoutingCard({ event }: { event: EventWithText }): ReactNode {
   const query = useReadPages("routing", { id: event.id }, { pollMs: LIVE_POLL_MS });
   return (
     <Card
@@ -112,7 +112,7 @@ export function Routing({ event }: { event: EventWithText }): ReactNode {
               {rows
                 .toSorted((a, b) => Number(b.outcome === "matched") - Number(a.outcome === "matched"))
                 .map((row) => (
-                  <Route key={row.webhookId} row={row} event={event} />
+                  <RoutingItem key={row.webhookId} row={row} event={event} />
                 ))}
             </ul>
           )

@@ -6,7 +6,7 @@ import { type ComponentProps, type ReactNode, useState } from "react";
 import type { z } from "zod";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Menu, MenuChoice } from "@/components/ui/menu";
 
@@ -110,9 +110,9 @@ function TextForm({ label, value, schema, placeholder, onChange }: TextFilterPro
         else onChange(wanted);
       }}
     >
-      <Field label={`${label} is exactly`} error={error}>
+      <FormField label={`${label} is exactly`} error={error}>
         <Input value={text} placeholder={placeholder} spellCheck={false} onChange={(e) => setText(e.target.value)} />
-      </Field>
+      </FormField>
       <Button type="submit" variant="primary">
         Apply
       </Button>

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState, useSyncExternalStore } from "react";
 import { Button } from "@/components/ui/button";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { RANGE_LABELS, RANGES } from "@/lib/schemas/insights";
 import { FormChip } from "./filter-chip";
@@ -59,12 +59,16 @@ function TimeForm({ value, onChange }: Props): ReactNode {
           </Button>
         ))}
       </div>
-      <Field label="From">
+      <FormField label="From">
         <Input type="datetime-local" max={LAST_DAY} value={from} onChange={(event) => setFrom(event.target.value)} />
-      </Field>
-      <Field label="Until" hint="In your own time zone." error={backwards ? "Choose a time after the start." : null}>
+      </FormField>
+      <FormField
+        label="Until"
+        hint="In your own time zone."
+        error={backwards ? "Choose a time after the start." : null}
+      >
         <Input type="datetime-local" max={LAST_DAY} value={to} onChange={(event) => setTo(event.target.value)} />
-      </Field>
+      </FormField>
       <Button type="submit" variant="primary">
         Apply
       </Button>

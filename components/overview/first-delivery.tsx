@@ -9,8 +9,8 @@ import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { Page } from "@/components/ui/page";
-import { Step, Steps } from "@/components/ui/steps";
+import { PageFrame } from "@/components/ui/page";
+import { StepItem, Steps } from "@/components/ui/steps";
 import { createEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import type { ReadOutput } from "@/lib/dashboard/reads";
 import { CAUSES } from "@/lib/domain/causes/catalogue";
@@ -60,7 +60,7 @@ export function FirstDelivery({ steps, onLeave }: Props): ReactNode {
   );
   return (
     <div className="mx-auto max-w-3xl lg:pt-4">
-      <Page
+      <PageFrame
         title="Your first delivery"
         description="From nothing to a signed webhook in about a minute."
         actions={leave}
@@ -68,7 +68,7 @@ export function FirstDelivery({ steps, onLeave }: Props): ReactNode {
         <Card className="md:p-2">
           <h2 className="sr-only">Steps</h2>
           <Steps>
-            <Step title="Add an endpoint" done={Boolean(endpoint)}>
+            <StepItem title="Add an endpoint" done={Boolean(endpoint)}>
               {endpoint ? (
                 <p className="wrap-anywhere">
                   <TextLink href={`/endpoints/${endpoint.id}`} className="font-mono">
@@ -78,8 +78,8 @@ export function FirstDelivery({ steps, onLeave }: Props): ReactNode {
               ) : (
                 <FirstEndpoint saving={add} onSave={(url) => add.run({ url })} />
               )}
-            </Step>
-            <Step
+            </StepItem>
+            <StepItem
               title="Give the receiver its secret"
               description="With it, any Standard Webhooks library can verify that a request is genuine."
               waiting={!endpoint}
@@ -90,15 +90,15 @@ export function FirstDelivery({ steps, onLeave }: Props): ReactNode {
               ) : (
                 endpoint && <SecretReveal endpoint={endpoint} />
               )}
-            </Step>
+            </StepItem>
             <PingStep endpointId={endpoint?.id} />
             {kind === "user" && <PublishStep endpoint={endpoint} done={Boolean(steps.delivery)} />}
-            <Step title="Watch it arrive" waiting={!endpoint} done={delivered}>
+            <StepItem title="Watch it arrive" waiting={!endpoint} done={delivered}>
               <Arrival delivery={steps.delivery} />
-            </Step>
+            </StepItem>
           </Steps>
         </Card>
-      </Page>
+      </PageFrame>
     </div>
   );
 }

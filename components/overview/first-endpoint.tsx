@@ -2,7 +2,7 @@ import type { ReactNode, SubmitEvent } from "react";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { Code } from "@/components/ui/code";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 
 interface Props {
@@ -26,7 +26,7 @@ export function FirstEndpoint({ saving, onSave }: Props): ReactNode {
   );
   return (
     <form onSubmit={submit} className="grid grid-cols-1 gap-3">
-      <Field label="URL" error={saving.error?.message} hint={hint}>
+      <FormField label="URL" error={saving.error?.message} hint={hint}>
         <Input
           name="url"
           inputMode="url"
@@ -34,7 +34,7 @@ export function FirstEndpoint({ saving, onSave }: Props): ReactNode {
           placeholder="https://example.com/webhooks"
           className="font-mono"
         />
-      </Field>
+      </FormField>
       <Button
         type="submit"
         variant="primary"

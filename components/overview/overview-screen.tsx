@@ -8,7 +8,7 @@ import { Traffic } from "@/components/endpoints/traffic";
 import { Card } from "@/components/ui/card";
 import { formatCount, formatDuration } from "@/components/ui/format";
 import { Headline } from "@/components/ui/headline";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Stat } from "@/components/ui/stats";
 import type { Backlog, Overview } from "@/lib/schemas/insights";
@@ -64,10 +64,10 @@ export function OverviewScreen(): ReactNode {
     <RangePicker value={range ?? query.data?.series.range ?? null} onChange={(next) => setParams({ range: next })} />
   );
   return (
-    <Page title="Overview" actions={picker}>
+    <PageFrame title="Overview" actions={picker}>
       <Loaded what="the overview" query={query}>
         {(overview) => <Sections overview={overview} />}
       </Loaded>
-    </Page>
+    </PageFrame>
   );
 }

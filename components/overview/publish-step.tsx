@@ -4,7 +4,7 @@ import { useAct } from "@/components/data/use-act";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
-import { Step } from "@/components/ui/steps";
+import { StepItem } from "@/components/ui/steps";
 import { createKeyAction } from "@/lib/dashboard/actions/settings";
 import { firstRequest } from "@/lib/domain/shell/first-request";
 import { DEFAULT_TENANT } from "@/lib/schemas/actor";
@@ -23,7 +23,7 @@ export function PublishStep({ endpoint, done }: { endpoint: Endpoint | null; don
   const denied = useViewer().whyNot("admin");
   const create = useAct(createKeyAction);
   return (
-    <Step
+    <StepItem
       title="Publish an event"
       description={
         create.data
@@ -46,6 +46,6 @@ export function PublishStep({ endpoint, done }: { endpoint: Endpoint | null; don
           Create an API key
         </Button>
       )}
-    </Step>
+    </StepItem>
   );
 }

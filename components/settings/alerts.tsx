@@ -26,7 +26,7 @@ const ALERTS = {
   "endpoint.disabled": "Hookwell disabled the endpoint. Someone has to enable it.",
 };
 
-function Destination({ endpoint }: { endpoint: Endpoint }): ReactNode {
+function AlertDestination({ endpoint }: { endpoint: Endpoint }): ReactNode {
   const { id, url, status, failingSince, payloadFormat } = endpoint;
   const name = endpointName(endpoint);
   const ping = useAct(pingEndpointAction);
@@ -88,7 +88,7 @@ export function Alerts(): ReactNode {
             ) : (
               <ul className="divide-y">
                 {rows.map((endpoint) => (
-                  <Destination key={endpoint.id} endpoint={endpoint} />
+                  <AlertDestination key={endpoint.id} endpoint={endpoint} />
                 ))}
               </ul>
             )

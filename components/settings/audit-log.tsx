@@ -86,7 +86,7 @@ function EntryFacts({ entry }: { entry: AuditEntry }): ReactNode {
   );
 }
 
-export function AuditLog(): ReactNode {
+export function AuditLogSection(): ReactNode {
   const [{ tenant, entry: openId }, setUrl] = useQueryStates({ tenant: parseAsString, entry: parseAsString });
   const log = useReadPages("auditLog", { tenant: tenant?.trim() || undefined });
   const open = log.data?.find((entry) => entry.id === openId);

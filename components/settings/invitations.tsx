@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Time } from "@/components/ui/time";
 import { inviteUserAction, withdrawInvitationAction } from "@/lib/dashboard/actions/settings";
@@ -38,12 +38,12 @@ export function InviteUser(): ReactNode {
         submit="Create invitation"
         done={(link) => <LinkShownOnce label="invitation link" link={link} />}
       >
-        <Field label="Email">
+        <FormField label="Email">
           <Input name="email" type="email" required autoComplete="off" />
-        </Field>
-        <Field label="Role" hint={ROLES[role].may}>
+        </FormField>
+        <FormField label="Role" hint={ROLES[role].may}>
           <RoleSelect value={role} onChange={setRole} />
-        </Field>
+        </FormField>
       </ActionForm>
     </Dialog>
   );

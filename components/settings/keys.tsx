@@ -83,7 +83,7 @@ const columns = [
   }),
 ];
 
-export function Keys({ publicUrl }: { publicUrl: string }): ReactNode {
+export function KeysSection({ publicUrl }: { publicUrl: string }): ReactNode {
   const { environment } = useViewer();
   const keys = useReadPages("apiKeys", {});
   const empty = (

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Segmented } from "@/components/ui/segmented";
@@ -66,12 +66,12 @@ export function NewAlertDestination(): ReactNode {
             { value: "envelope", label: "Signed JSON" },
           ]}
         />
-        <Field label="URL" hint={hint}>
+        <FormField label="URL" hint={hint}>
           <Input name="url" type="url" required autoComplete="off" placeholder={placeholder} />
-        </Field>
-        <Field label="Name" hint="Optional.">
+        </FormField>
+        <FormField label="Name" hint="Optional.">
           <Input name="name" autoComplete="off" placeholder="#on-call" />
-        </Field>
+        </FormField>
       </ActionForm>
     </Dialog>
   );

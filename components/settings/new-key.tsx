@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { CodeBlock } from "@/components/ui/code";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { createKeyAction } from "@/lib/dashboard/actions/settings";
@@ -59,12 +59,12 @@ function KeyForm({ publicUrl }: { publicUrl: string }): ReactNode {
       done={(created) => <KeyShownOnce created={created} publicUrl={publicUrl} />}
     >
       <div className="grid gap-4 sm:grid-cols-2">
-        <Field label="Name" hint="What will use it.">
+        <FormField label="Name" hint="What will use it.">
           <Input name="name" required autoComplete="off" placeholder="Billing service" />
-        </Field>
-        <Field label="Tenant" hint="Optional. Limits the key to one customer.">
+        </FormField>
+        <FormField label="Tenant" hint="Optional. Limits the key to one customer.">
           <Input name="tenant" autoComplete="off" placeholder="Every tenant" />
-        </Field>
+        </FormField>
       </div>
       <fieldset className="grid gap-x-4 gap-y-3 sm:grid-cols-2">
         <legend className="mb-2 font-medium">

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Code } from "@/components/ui/code";
 import { Confirm } from "@/components/ui/confirm";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { endPortalAccessAction } from "@/lib/dashboard/actions/settings";
 import { counted } from "@/lib/domain/wording";
@@ -26,7 +26,7 @@ export function Portal(): ReactNode {
       description="Lets a customer add, test and diagnose their own endpoints on these same screens. They see no other tenant, and cannot publish."
     >
       <div className="grid grid-cols-1 gap-4">
-        <Field
+        <FormField
           label="Tenant"
           hint="A link works once, within an hour, and opens the portal for eight hours."
           error={tenant === SYSTEM_TENANT ? `${SYSTEM_TENANT} is Hookwell's own tenant, and has no portal.` : null}
@@ -37,7 +37,7 @@ export function Portal(): ReactNode {
             autoComplete="off"
             placeholder="acme"
           />
-        </Field>
+        </FormField>
         <div className="flex flex-wrap gap-2">
           <PortalLinkButton tenant={tenant} disabledReason={missing} />
           <Confirm

@@ -5,13 +5,13 @@ import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { useViewer } from "@/components/data/use-viewer";
 import { Card } from "@/components/ui/card";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { NothingYet } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { Account } from "./account";
 import { Alerts } from "./alerts";
-import { AuditLog } from "./audit-log";
-import { Keys } from "./keys";
+import { AuditLogSection } from "./audit-log";
+import { KeysSection } from "./keys";
 import { Portal } from "./portal";
 import { chosenTab, SETTINGS_TABS, type SettingsTab } from "./tabs";
 import { Users } from "./users";
@@ -30,11 +30,11 @@ export function SettingsScreen({ publicUrl }: { publicUrl: string }): ReactNode 
   const viewer = useViewer();
   const [tab, setTab] = useQueryState("tab");
   const sections: Record<SettingsTab, ReactNode> = {
-    keys: <Keys publicUrl={publicUrl} />,
+    keys: <KeysSection publicUrl={publicUrl} />,
     users: <Users />,
     alerts: <Alerts />,
     portal: <Portal />,
-    audit: <AuditLog />,
+    audit: <AuditLogSection />,
     account: <Account />,
   };
   const tabs = SETTINGS_TABS.map(({ value, label, needs }) => {
@@ -42,8 +42,8 @@ export function SettingsScreen({ publicUrl }: { publicUrl: string }): ReactNode 
     return { value, label, content: reason ? <Locked key={value} reason={reason} /> : sections[value] };
   });
   return (
-    <Page title="Settings">
+    <PageFrame title="Settings">
       <Tabs label="Settings" value={chosenTab(tab, viewer.permissions)} onChange={setTab} tabs={tabs} />
-    </Page>
+    </PageFrame>
   );
 }

@@ -4,7 +4,7 @@ import { Slot } from "radix-ui";
 import { type ReactElement, type ReactNode, useId } from "react";
 import { cn } from "./cn";
 
-interface FieldProps {
+interface FormFieldProps {
   label: ReactNode;
   hint?: ReactNode;
   error?: string | null;
@@ -13,7 +13,7 @@ interface FieldProps {
   children: ReactElement;
 }
 
-export function Field({ label, hint, error, className, children }: FieldProps): ReactNode {
+export function FormField({ label, hint, error, className, children }: FormFieldProps): ReactNode {
   const id = useId();
   const note = error || hint;
   return (

@@ -14,7 +14,7 @@ interface PageProps {
 }
 
 /** A screen's header, and its sections evenly spaced below. */
-export function Page({ title, badge, description, actions, back, children }: PageProps): ReactNode {
+export function PageFrame({ title, badge, description, actions, back, children }: PageProps): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4">
       <header className="grid grid-cols-1 gap-1 pb-1">

@@ -15,7 +15,7 @@ interface StepProps {
   children?: ReactNode;
 }
 
-export function Step({ title, description, done, waiting, children }: StepProps): ReactNode {
+export function StepItem({ title, description, done, waiting, children }: StepProps): ReactNode {
   return (
     <li
       aria-label={title}

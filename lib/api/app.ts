@@ -4,8 +4,8 @@ import type { Runtime } from "@/lib/runtime/context";
 import { createReadinessCheck } from "@/lib/services/readiness";
 import { openApiDocument } from "./openapi";
 import { errorReply, failureReply, jsonReply } from "./replies";
+import { type ApiEnv, routeHandler } from "./route-handler";
 import { ROUTES } from "./routes";
-import { type ApiEnv, serve } from "./serve";
 
 /** Every path has at most one parameter. An event type's name may contain slashes. */
 function honoPath(path: string): string {
@@ -17,7 +17,7 @@ export function createApi(runtime: Runtime): Hono<ApiEnv> {
   const app = new Hono<ApiEnv>();
   const keys = createKeyCheck(runtime.pool, runtime.settings.rootKey);
   const budget = { heldBytes: 0 };
-  for (const route of ROUTES) app.on(route.method, honoPath(route.path), serve(route, runtime, keys, budget));
+  for (const route of ROUTES) app.on(route.method, honoPath(route.path), routeHandler(route, runtime, keys, budget));
 
   const findObstacle = createReadinessCheck(runtime);
   app.get("/api/health", async () => {

@@ -17,7 +17,7 @@ import { ERROR_STATUS, type ErrorCode } from "@/lib/schemas/errors";
 import { eventTypeSchema, publishedEventSchema } from "@/lib/schemas/event";
 import { apiKeySchema } from "@/lib/schemas/key";
 import { recoverySchema } from "@/lib/schemas/recovery";
-import { type Route, takesBody, takesIdempotencyKey } from "./route";
+import { type ApiRoute, takesBody, takesIdempotencyKey } from "./route";
 import { ROUTE_GROUPS } from "./routes";
 
 const errorSchema = z.object({
@@ -41,20 +41,20 @@ function json(description: string, schema: z.ZodType): ZodOpenApiResponseObject 
   return { description, content: { "application/json": { schema } } };
 }
 
-function errorCodes(route: Route): ErrorCode[] {
+function errorCodes(route: ApiRoute): ErrorCode[] {
   const codes: ErrorCode[] = ["invalid_request", "unauthorized", "insufficient_scope", ...(route.errors ?? [])];
   if (takesBody(route)) codes.push("payload_too_large");
   if (takesIdempotencyKey(route)) codes.push("invalid_idempotency_key", "idempotency_key_reused");
   return [...codes, ...Object.values(route.unavailable ?? { always: "service_unavailable" as const })];
 }
 
-function success({ status, result }: Route): ZodOpenApiResponseObject {
+function success({ status, result }: ApiRoute): ZodOpenApiResponseObject {
   const description = STATUS_CODES[status] ?? "";
   if (result instanceof z.ZodString) return { description, content: { "text/plain": { schema: result } } };
   return result ? json(description, result) : { description };
 }
 
-function responses(route: Route): ZodOpenApiResponsesObject {
+function responses(route: ApiRoute): ZodOpenApiResponsesObject {
   const codes = errorCodes(route);
   const failures = [...new Set(codes.map((code) => ERROR_STATUS[code]))].map((status) => [
     status,
@@ -64,7 +64,7 @@ function responses(route: Route): ZodOpenApiResponsesObject {
   return { [route.status]: success(route), ...preview, ...Object.fromEntries(failures) };
 }
 
-function operation(tag: string, route: Route): ZodOpenApiOperationObject {
+function operation(tag: string, route: ApiRoute): ZodOpenApiOperationObject {
   const parameter = /\{(\w+)\}/.exec(route.path)?.[1];
   return {
     operationId: route.name,

@@ -17,8 +17,8 @@ export interface Call<Query = unknown, Body = unknown> {
   idempotencyKey: string | undefined;
 }
 
-/** One operation of the API. The server and the OpenAPI document are both made from these. */
-export interface Route<Query = unknown, Body = unknown, Result = unknown> {
+/** One method and path of the API. The server and the OpenAPI document are both made from these. */
+export interface ApiRoute<Query = unknown, Body = unknown, Result = unknown> {
   name: string;
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   /** As OpenAPI writes it. */
@@ -47,14 +47,14 @@ export interface Route<Query = unknown, Body = unknown, Result = unknown> {
 }
 
 /** Checks a handler against the schemas that document it. */
-export function route<Query, Body, Result>(definition: Route<Query, Body, Result>): Route {
+export function route<Query, Body, Result>(definition: ApiRoute<Query, Body, Result>): ApiRoute {
   return definition;
 }
 
-export function takesBody({ method }: Route): boolean {
+export function takesBody({ method }: ApiRoute): boolean {
   return method !== "GET" && method !== "DELETE";
 }
 
-export function takesIdempotencyKey({ method, ignoresIdempotencyKey }: Route): boolean {
+export function takesIdempotencyKey({ method, ignoresIdempotencyKey }: ApiRoute): boolean {
   return method === "POST" && !ignoresIdempotencyKey;
 }

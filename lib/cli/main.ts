@@ -22,7 +22,7 @@ const wholeNumber = (min: number, max: number) => (text: string) => {
 program
   .command("serve")
   .description("serve the dashboard and the API, and send webhooks (the default)")
-  .action(async () => (await import("./commands/serve")).serve(configuration()));
+  .action(async () => (await import("./commands/serve")).serveCommand(configuration()));
 
 program
   .command("worker")
@@ -71,7 +71,7 @@ program
 program
   .command("migrate")
   .description("bring the database up to date, as every start does")
-  .action(async () => (await import("./commands/migrate")).migrate(configuration()));
+  .action(async () => (await import("./commands/migrate")).migrateCommand(configuration()));
 
 program
   .command("backup <folder>")

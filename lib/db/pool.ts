@@ -32,7 +32,7 @@ export function createPool(databaseUrl: string): Pool {
         (this as EventEmitter).on("connectFailed", (error: Error) => blameFullDisk(found, error));
       }
     },
-    onConnect: (client) => (client as DatabaseClient).startSession(found.schema),
+    onConnect: (client) => (client as DatabaseClient).setUpSession(found.schema),
     max: POOL_SIZE,
     connectionTimeoutMillis: url.connectTimeoutMs ?? CONNECT_TIMEOUT_MS,
     idleTimeoutMillis: 60_000,

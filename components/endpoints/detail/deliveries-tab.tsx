@@ -11,9 +11,9 @@ import { Traffic } from "../traffic";
 import type { EndpointDetails } from "../with-endpoint";
 
 export function DeliveriesTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
-  const { id: webhookId, consecutiveFailures, autoDisableAfter } = endpoint;
+  const { id: endpointId, consecutiveFailures, autoDisableAfter } = endpoint;
   const [{ range }, setParams] = useQueryStates(rangeParams);
-  const query = useRead("series", { webhookId, range });
+  const query = useRead("series", { webhookId: endpointId, range });
   return (
     <div className="relative grid grid-cols-1 gap-4">
       <div className="md:absolute md:-top-14 md:right-0">
@@ -21,7 +21,7 @@ export function DeliveriesTab({ endpoint }: { endpoint: EndpointDetails }): Reac
       </div>
       <Loaded what="the charts" query={query}>
         {(series) => (
-          <Traffic series={series} webhookId={webhookId}>
+          <Traffic series={series} endpointId={endpointId}>
             <Stat
               label="Failed deliveries in a row"
               value={formatCount(consecutiveFailures)}
@@ -34,7 +34,7 @@ export function DeliveriesTab({ endpoint }: { endpoint: EndpointDetails }): Reac
           </Traffic>
         )}
       </Loaded>
-      <EndpointDeliveries webhookId={webhookId} />
+      <EndpointDeliveries endpointId={endpointId} />
     </div>
   );
 }

@@ -10,7 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CopyId } from "@/components/ui/copy";
 import { TextLink } from "@/components/ui/link";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Loaded } from "@/components/ui/states";
 import { Tabs } from "@/components/ui/tabs";
 import { pingEndpointAction } from "@/lib/dashboard/actions/endpoints";
@@ -25,7 +25,7 @@ import { ActivityTab } from "./activity-tab";
 import { DeliveriesTab } from "./deliveries-tab";
 import { DiagnosisPanel } from "./diagnosis-panel";
 import { SecretTab } from "./secret-tab";
-import { EditButton, SettingsTab } from "./settings-tab";
+import { EditButton, EndpointSettingsTab } from "./settings-tab";
 
 function Identity({ endpoint: { id, url, tenant } }: { endpoint: EndpointDetails }): ReactNode {
   return (
@@ -63,7 +63,7 @@ function Screen({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
     </>
   );
   return (
-    <Page
+    <PageFrame
       title={endpointName(endpoint)}
       badge={diagnosis.data && <HealthBadge health={diagnosis.data.health} />}
       description={<Identity endpoint={endpoint} />}
@@ -95,7 +95,7 @@ function Screen({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
         onChange={setTab}
         tabs={[
           { value: "deliveries", label: "Deliveries", content: <DeliveriesTab endpoint={endpoint} /> },
-          { value: "settings", label: "Settings", content: <SettingsTab endpoint={endpoint} /> },
+          { value: "settings", label: "Settings", content: <EndpointSettingsTab endpoint={endpoint} /> },
           { value: "secret", label: "Secret", content: <SecretTab endpoint={endpoint} /> },
           { value: "activity", label: "Activity", content: <ActivityTab id={id} /> },
         ]}
@@ -106,7 +106,7 @@ function Screen({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
         open={recovering}
         onOpenChange={setRecovering}
       />
-    </Page>
+    </PageFrame>
   );
 }
 

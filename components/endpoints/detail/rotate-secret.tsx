@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useViewer } from "@/components/data/use-viewer";
 import { Button } from "@/components/ui/button";
 import { Confirm } from "@/components/ui/confirm";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 
@@ -32,7 +32,7 @@ export function RotateSecret({ onRotate }: { onRotate: (overlapSeconds: number) 
       variant={overlap === 0 ? "danger" : "primary"}
       onConfirm={() => onRotate(overlap)}
     >
-      <Field label="Keep signing with the old secret for">
+      <FormField label="Keep signing with the old secret for">
         <Select value={overlap} onChange={(event) => setOverlap(Number(event.target.value))}>
           {OVERLAPS.map(({ seconds, label }) => (
             <option key={seconds} value={seconds}>
@@ -40,7 +40,7 @@ export function RotateSecret({ onRotate }: { onRotate: (overlapSeconds: number) 
             </option>
           ))}
         </Select>
-      </Field>
+      </FormField>
       {overlap === 0 && (
         <Notice tone="warn">
           Every old secret stops now. Deliveries will fail until the receiver has the new one.

@@ -81,7 +81,7 @@ function SettingFacts({ card, endpoint }: { card: SettingRow["card"]; endpoint: 
   });
 }
 
-export function SettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
+export function EndpointSettingsTab({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
   return (
     <div className="grid grid-cols-1 gap-4 xl:grid-cols-2">
       <Card title="What is sent">

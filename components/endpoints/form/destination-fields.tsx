@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { useViewer } from "@/components/data/use-viewer";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { MASK } from "@/lib/domain/secrets/masking";
 import { DEFAULT_TENANT } from "@/lib/schemas/actor";
@@ -19,7 +19,7 @@ export function destinationFields({ draft, faults, editing, set, viewer, urlNoti
   return {
     url: (
       <>
-        <Field
+        <FormField
           label="URL"
           error={faults.url}
           hint={
@@ -36,7 +36,7 @@ export function destinationFields({ draft, faults, editing, set, viewer, urlNoti
             className="font-mono"
             autoFocus={!editing}
           />
-        </Field>
+        </FormField>
         {urlNotice}
       </>
     ),
@@ -49,16 +49,16 @@ export function destinationFields({ draft, faults, editing, set, viewer, urlNoti
       />
     ),
     description: (
-      <Field label="Description" error={faults.description}>
+      <FormField label="Description" error={faults.description}>
         <Input
           value={draft.description}
           onChange={(event) => set({ description: event.target.value })}
           placeholder="Optional, such as Billing sync"
         />
-      </Field>
+      </FormField>
     ),
     tenant: (
-      <Field
+      <FormField
         className={HALF_ROW}
         label="Tenant"
         error={faults.tenant}
@@ -70,10 +70,10 @@ export function destinationFields({ draft, faults, editing, set, viewer, urlNoti
           placeholder={DEFAULT_TENANT}
           disabled={editing || viewer.tenant !== null}
         />
-      </Field>
+      </FormField>
     ),
     externalId: (
-      <Field
+      <FormField
         className={HALF_ROW}
         label="External id"
         error={faults.externalId}
@@ -84,7 +84,7 @@ export function destinationFields({ draft, faults, editing, set, viewer, urlNoti
           onChange={(event) => set({ externalId: event.target.value })}
           placeholder="Optional"
         />
-      </Field>
+      </FormField>
     ),
     status: !editing && (
       <Checkbox

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { createEndpointSchema, type Endpoint } from "@/lib/schemas/endpoint";
 import { formatDelays, parseDelays } from "./delays";
-import { changesBetween, type Draft, findFaults, toDraft, toInput } from "./draft";
+import { type Draft, editsBetween, findFaults, toDraft, toInput } from "./draft";
 
 const url = "https://example.com/hooks";
 
@@ -33,9 +33,9 @@ test("only what was edited is sent, and a cleared limit becomes null", () => {
     rateLimitPerSecond: 0.5,
   };
   const before = toDraft(stored);
-  expect(changesBetween(before, before)).toEqual({});
+  expect(editsBetween(before, before)).toEqual({});
   const after = { ...before, rateLimitPerSecond: " ", autoDisableAfter: "", filter: null };
-  expect(changesBetween(before, after)).toEqual({ rateLimitPerSecond: null, autoDisableAfter: null, filter: null });
+  expect(editsBetween(before, after)).toEqual({ rateLimitPerSecond: null, autoDisableAfter: null, filter: null });
 });
 
 test("a filter's long numbers are shown as digits, and a change to the last one is sent", () => {
@@ -43,7 +43,7 @@ test("a filter's long numbers are shown as digits, and a change to the last one 
   expect(before.filter).toBe('{\n  "id": 820982911946154508\n}');
   const after = { ...before, filter: '{"id": 820982911946154509}' };
   expect(findFaults(after)).toEqual({});
-  expect(changesBetween(before, after)).toEqual({ filter: { id: { $numberDecimal: "820982911946154509" } } });
+  expect(editsBetween(before, after)).toEqual({ filter: { id: { $numberDecimal: "820982911946154509" } } });
 });
 
 const header = (name: string, key = 0) => ({ key, name, value: "x" });

@@ -109,7 +109,7 @@ export function toInput(draft: Draft): CreateEndpointInput {
 }
 
 /** Only what was edited, so that saving undoes nothing that someone else changed meanwhile. */
-export function changesBetween(before: Draft, after: Draft): UpdateEndpointInput {
+export function editsBetween(before: Draft, after: Draft): UpdateEndpointInput {
   const old: Record<string, unknown> = toInput(before);
   const fields = Object.entries(toInput(after));
   return Object.fromEntries(fields.filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(old[name])));

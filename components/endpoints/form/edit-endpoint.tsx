@@ -3,11 +3,11 @@
 import { type ReactNode, useState } from "react";
 import { useAct } from "@/components/data/use-act";
 import { useNavigate } from "@/components/ui/link";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { updateEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { endpointName } from "../name";
 import { type EndpointDetails, WithEndpoint } from "../with-endpoint";
-import { changesBetween, toDraft } from "./draft";
+import { editsBetween, toDraft } from "./draft";
 import { EndpointForm } from "./endpoint-form";
 
 function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
@@ -21,7 +21,7 @@ function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
     onSuccess: () => navigate(href),
   });
   return (
-    <Page
+    <PageFrame
       title="Edit endpoint"
       description="Retries that are waiting use the new URL and headers too."
       back={{ href, label: endpointName(endpoint) }}
@@ -32,9 +32,9 @@ function Editor({ endpoint }: { endpoint: EndpointDetails }): ReactNode {
         stored={stored}
         cancelHref={href}
         saving={change}
-        onSave={(draft) => change.run({ id: endpoint.id, changes: changesBetween(initial, draft) })}
+        onSave={(draft) => change.run({ id: endpoint.id, changes: editsBetween(initial, draft) })}
       />
-    </Page>
+    </PageFrame>
   );
 }
 

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useRead } from "@/components/data/use-read";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { matchesType } from "@/lib/domain/routing/matching";
 import { type SectionProps, splitTypes } from "./draft";
@@ -38,7 +38,7 @@ export function eventsFields({ draft, faults, set }: SectionProps) {
   return {
     eventTypes: (
       <>
-        <Field
+        <FormField
           label="Event types"
           error={faults.eventTypes}
           hint="Separated by commas. * is every type, and invoice.* is every type that starts with invoice."
@@ -48,7 +48,7 @@ export function eventsFields({ draft, faults, set }: SectionProps) {
             onChange={(event) => set({ eventTypes: event.target.value })}
             className="font-mono"
           />
-        </Field>
+        </FormField>
         <TypeSuggestions draft={draft} set={set} />
       </>
     ),
@@ -61,7 +61,7 @@ export function eventsFields({ draft, faults, set }: SectionProps) {
         />
         {draft.filter !== null && (
           <>
-            <Field
+            <FormField
               label="Payload filter"
               error={faults.filter}
               hint="A MongoDB-style query in JSON, with $eq $ne $in $nin $gt $gte $lt $lte $exists $and $or."
@@ -73,7 +73,7 @@ export function eventsFields({ draft, faults, set }: SectionProps) {
                 placeholder={'{"amount": {"$gte": 100}, "customer.country": "DE"}'}
                 className="font-mono"
               />
-            </Field>
+            </FormField>
             <FilterPreview draft={draft} />
           </>
         )}

@@ -1,5 +1,5 @@
 import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { SectionProps } from "./draft";
 import { HALF_ROW } from "./section";
@@ -7,7 +7,7 @@ import { HALF_ROW } from "./section";
 export function flowFields({ draft, faults, set }: SectionProps) {
   return {
     maxConcurrency: (
-      <Field
+      <FormField
         className={HALF_ROW}
         label="Requests at once"
         error={faults.maxConcurrency}
@@ -18,10 +18,10 @@ export function flowFields({ draft, faults, set }: SectionProps) {
           value={draft.maxConcurrency}
           onChange={(event) => set({ maxConcurrency: event.target.value })}
         />
-      </Field>
+      </FormField>
     ),
     rateLimitPerSecond: (
-      <Field
+      <FormField
         className={HALF_ROW}
         label="Requests per second"
         error={faults.rateLimitPerSecond}
@@ -33,7 +33,7 @@ export function flowFields({ draft, faults, set }: SectionProps) {
           onChange={(event) => set({ rateLimitPerSecond: event.target.value })}
           placeholder="No limit"
         />
-      </Field>
+      </FormField>
     ),
     ordered: (
       <Checkbox

@@ -5,7 +5,7 @@ import { useAct } from "@/components/data/use-act";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { createEndpointAction } from "@/lib/dashboard/actions/endpoints";
 import { toDraft, toInput } from "./draft";
 import { EndpointForm } from "./endpoint-form";
@@ -16,7 +16,7 @@ export function NewEndpoint({ tenant }: { tenant?: string }): ReactNode {
   const add = useAct(createEndpointAction, { inlineError: true });
   if (add.data) {
     return (
-      <Page
+      <PageFrame
         title="Endpoint added"
         description={<span className="font-mono wrap-anywhere">{add.data.url}</span>}
         back={BACK}
@@ -31,11 +31,11 @@ export function NewEndpoint({ tenant }: { tenant?: string }): ReactNode {
             Open the endpoint
           </ButtonLink>
         </Card>
-      </Page>
+      </PageFrame>
     );
   }
   return (
-    <Page title="Add an endpoint" description="Only the URL is required." back={BACK}>
+    <PageFrame title="Add an endpoint" description="Only the URL is required." back={BACK}>
       <EndpointForm
         initial={toDraft({ tenant })}
         editing={false}
@@ -43,6 +43,6 @@ export function NewEndpoint({ tenant }: { tenant?: string }): ReactNode {
         saving={add}
         onSave={(draft) => add.run(toInput(draft))}
       />
-    </Page>
+    </PageFrame>
   );
 }

@@ -1,4 +1,4 @@
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import { payloadFormatSchema } from "@/lib/schemas/endpoint";
 import { PAYLOAD_FORMATS } from "../payload-formats";
@@ -9,7 +9,7 @@ export function requestFields(props: HeadersProps) {
   const { draft, faults, editing, set } = props;
   return {
     payloadFormat: (
-      <Field className={HALF_ROW} label="Payload format" hint={PAYLOAD_FORMATS[draft.payloadFormat].body}>
+      <FormField className={HALF_ROW} label="Payload format" hint={PAYLOAD_FORMATS[draft.payloadFormat].body}>
         <Select
           value={draft.payloadFormat}
           onChange={(event) => set({ payloadFormat: payloadFormatSchema.parse(event.target.value) })}
@@ -20,10 +20,10 @@ export function requestFields(props: HeadersProps) {
             </option>
           ))}
         </Select>
-      </Field>
+      </FormField>
     ),
     timeoutSeconds: (
-      <Field
+      <FormField
         className={HALF_ROW}
         label="Timeout in seconds"
         error={faults.timeoutSeconds}
@@ -34,11 +34,11 @@ export function requestFields(props: HeadersProps) {
           value={draft.timeoutSeconds}
           onChange={(event) => set({ timeoutSeconds: event.target.value })}
         />
-      </Field>
+      </FormField>
     ),
     headers: <HeadersField {...props} />,
     secret: !editing && (
-      <Field
+      <FormField
         label="Signing secret"
         error={faults.secret}
         hint="Leave it empty to have one made, or bring the one the receiver already has."
@@ -49,7 +49,7 @@ export function requestFields(props: HeadersProps) {
           placeholder="whsec_…"
           className="font-mono"
         />
-      </Field>
+      </FormField>
     ),
   };
 }

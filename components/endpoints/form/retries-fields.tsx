@@ -1,4 +1,4 @@
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Segmented } from "@/components/ui/segmented";
 import { defaultAutoDisableAfter } from "@/lib/domain/retry";
@@ -26,7 +26,7 @@ export function retriesFields({ draft, faults, set }: SectionProps) {
           className="w-fit"
         />
         {draft.retryPolicy === "custom" && (
-          <Field
+          <FormField
             label="Delays"
             error={faults.retryPolicy}
             hint="The wait after each failed attempt, such as 30s, 5m, 2h, 1d. Empty means no retries."
@@ -36,13 +36,13 @@ export function retriesFields({ draft, faults, set }: SectionProps) {
               onChange={(event) => set({ delays: event.target.value })}
               className="font-mono"
             />
-          </Field>
+          </FormField>
         )}
         {retryPolicySchema.safeParse(policy).success && <RetrySchedule policy={policy} />}
       </>
     ),
     autoDisableAfter: (
-      <Field
+      <FormField
         className={HALF_ROW}
         label="Disable automatically after"
         error={faults.autoDisableAfter}
@@ -54,7 +54,7 @@ export function retriesFields({ draft, faults, set }: SectionProps) {
           onChange={(event) => set({ autoDisableAfter: event.target.value })}
           placeholder="Never"
         />
-      </Field>
+      </FormField>
     ),
   };
 }

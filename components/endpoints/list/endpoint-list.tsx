@@ -10,7 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { formatCount } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/input";
-import { Page } from "@/components/ui/page";
+import { PageFrame } from "@/components/ui/page";
 import { Segmented } from "@/components/ui/segmented";
 import { Loaded, NothingMatches, NothingYet } from "@/components/ui/states";
 import { counted } from "@/lib/domain/wording";
@@ -56,7 +56,7 @@ export function EndpointList(): ReactNode {
     );
 
   return (
-    <Page title="Endpoints" actions={<AddEndpointButton tenant={params.tenant} />}>
+    <PageFrame title="Endpoints" actions={<AddEndpointButton tenant={params.tenant} />}>
       <div className="flex flex-wrap items-center gap-2">
         <SearchInput
           aria-label="Search endpoints"
@@ -112,6 +112,6 @@ export function EndpointList(): ReactNode {
           }}
         </Loaded>
       </Card>
-    </Page>
+    </PageFrame>
   );
 }

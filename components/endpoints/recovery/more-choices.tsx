@@ -1,7 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { listed } from "@/lib/domain/wording";
 import { recoveryInputSchema } from "@/lib/schemas/recovery";
@@ -35,7 +35,7 @@ export function MoreChoices({ choices, onChange }: Props): ReactNode {
         {["More choices", ...inForce.filter(Boolean)].join(" · ")}
       </summary>
       <div className="mt-2 mb-1 grid grid-cols-1 gap-3 pl-5">
-        <Field
+        <FormField
           label="Only these event types"
           hint="Separated by commas, such as invoice.*, order.paid. Empty means all."
           error={parseTypes(choices.types) ? null : "Give event types, or prefixes such as invoice.*"}
@@ -45,7 +45,7 @@ export function MoreChoices({ choices, onChange }: Props): ReactNode {
             onChange={(event) => onChange({ ...choices, types: event.target.value })}
             className="font-mono"
           />
-        </Field>
+        </FormField>
         <Checkbox
           label="Also send unmatched events"
           hint="Those that its event types and filter match now but did not then, also from before it was added."

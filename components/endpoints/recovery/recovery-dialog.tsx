@@ -4,7 +4,7 @@ import { useRead } from "@/components/data/use-read";
 import { Dialog } from "@/components/ui/dialog";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { Step, Steps } from "@/components/ui/steps";
+import { StepItem, Steps } from "@/components/ui/steps";
 import { startRecoveryAction } from "@/lib/dashboard/actions/endpoints";
 import type { Finding } from "@/lib/schemas/diagnosis";
 import type { Endpoint } from "@/lib/schemas/endpoint";
@@ -38,7 +38,7 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
   return (
     <Steps>
       <PingStep endpointId={id} />
-      <Step title="Choose what to send" done={Boolean(recovery)}>
+      <StepItem title="Choose what to send" done={Boolean(recovery)}>
         {!recovery && <SpanPicker initialHours={initialHours} onChange={setSpan} />}
         {!recovery && span && (
           <RecoveryChoice
@@ -49,8 +49,8 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
             onRecover={(request) => start.run({ id, request })}
           />
         )}
-      </Step>
-      <Step
+      </StepItem>
+      <StepItem
         title="Watch it catch up"
         description={
           <>
@@ -70,7 +70,7 @@ function Guide({ endpoint, findings }: GuideProps): ReactNode {
             The recovery waits while the endpoint is disabled.
           </Notice>
         )}
-      </Step>
+      </StepItem>
     </Steps>
   );
 }

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Confirm } from "@/components/ui/confirm";
 import { formatCount } from "@/components/ui/format";
-import { Progress } from "@/components/ui/progress";
+import { ProgressBar } from "@/components/ui/progress";
 import { cancelRecoveryAction } from "@/lib/dashboard/actions/endpoints";
 import { counted } from "@/lib/domain/wording";
 import type { Recovery } from "@/lib/schemas/recovery";
@@ -36,7 +36,7 @@ export function RecoveryProgress({ recovery }: { recovery: Recovery }): ReactNod
           />
         )}
       </div>
-      <Progress label="Recovery" share={status === "done" ? 1 : queued / Math.max(total, 1)} />
+      <ProgressBar label="Recovery" share={status === "done" ? 1 : queued / Math.max(total, 1)} />
     </div>
   );
 }

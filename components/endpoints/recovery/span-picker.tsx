@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from "react";
-import { Field } from "@/components/ui/field";
+import { FormField } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import type { Finding } from "@/lib/schemas/diagnosis";
 import { HOUR_MS } from "@/lib/schemas/durations";
@@ -44,7 +44,7 @@ export function SpanPicker(props: { initialHours: number; onChange: (span: Span 
 
   return (
     <div className="grid gap-2 sm:grid-cols-2">
-      <Field label="Events published">
+      <FormField label="Events published">
         <Select value={choice.hours} onChange={(event) => choose({ hours: Number(event.target.value) })}>
           {PRESETS.map(({ hours, label }) => (
             <option key={hours} value={hours}>
@@ -53,19 +53,19 @@ export function SpanPicker(props: { initialHours: number; onChange: (span: Span 
           ))}
           <option value={CUSTOM}>Between two times</option>
         </Select>
-      </Field>
+      </FormField>
       {choice.hours === CUSTOM && (
         <>
-          <Field label="From" hint="In your local time." className="sm:col-start-1">
+          <FormField label="From" hint="In your local time." className="sm:col-start-1">
             <Input
               type="datetime-local"
               value={choice.from}
               onChange={(event) => choose({ from: event.target.value })}
             />
-          </Field>
-          <Field label="Until" hint="Empty means now.">
+          </FormField>
+          <FormField label="Until" hint="Empty means now.">
             <Input type="datetime-local" value={choice.to} onChange={(event) => choose({ to: event.target.value })} />
-          </Field>
+          </FormField>
         </>
       )}
     </div>

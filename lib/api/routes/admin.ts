@@ -5,9 +5,9 @@ import { listAudit } from "@/lib/services/audit/list";
 import { createKey } from "@/lib/services/keys/create";
 import { listKeys } from "@/lib/services/keys/list";
 import { revokeKey } from "@/lib/services/keys/revoke";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const adminRoutes: Route[] = [
+export const adminRoutes: ApiRoute[] = [
   route({
     name: "createKey",
     method: "POST",

@@ -7,9 +7,9 @@ import { listDeliveries, listEndpointDeliveries } from "@/lib/services/deliverie
 import { replayDelivery } from "@/lib/services/deliveries/replay";
 import { retryDelivery } from "@/lib/services/deliveries/retry";
 import { DEFAULT_LIMIT } from "../body";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const deliveryRoutes: Route[] = [
+export const deliveryRoutes: ApiRoute[] = [
   route({
     name: "listDeliveries",
     method: "GET",

@@ -21,9 +21,9 @@ import { revealSecret } from "@/lib/services/endpoints/reveal-secret";
 import { rotateSecret } from "@/lib/services/endpoints/rotate-secret";
 import { updateEndpoint } from "@/lib/services/endpoints/update";
 import { createPortalLink } from "@/lib/services/portal/create-link";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const endpointRoutes: Route[] = [
+export const endpointRoutes: ApiRoute[] = [
   route({
     name: "createEndpoint",
     method: "POST",

@@ -2,9 +2,9 @@ import { pageOf } from "@/lib/schemas/common";
 import { eventTypeInputSchema, eventTypeQuerySchema, eventTypeSchema } from "@/lib/schemas/event";
 import { listEventTypes } from "@/lib/services/event-types/list";
 import { putEventType } from "@/lib/services/event-types/put";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const eventTypeRoutes: Route[] = [
+export const eventTypeRoutes: ApiRoute[] = [
   route({
     name: "listEventTypes",
     method: "GET",

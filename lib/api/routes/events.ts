@@ -18,9 +18,9 @@ import { publishBatch, publishEvent } from "@/lib/services/events/publish";
 import { resendEvent } from "@/lib/services/events/resend";
 import { BATCH_LIMIT, EVENT_LIMIT } from "../body";
 import { jsonReply } from "../replies";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const eventRoutes: Route[] = [
+export const eventRoutes: ApiRoute[] = [
   route({
     name: "publishEvent",
     method: "POST",

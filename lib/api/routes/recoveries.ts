@@ -3,9 +3,9 @@ import { cancelRecovery } from "@/lib/services/recoveries/cancel";
 import { getRecovery } from "@/lib/services/recoveries/get";
 import { startRecovery } from "@/lib/services/recoveries/start";
 import { jsonReply } from "../replies";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const recoveryRoutes: Route[] = [
+export const recoveryRoutes: ApiRoute[] = [
   route({
     name: "startRecovery",
     method: "POST",

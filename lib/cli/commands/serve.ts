@@ -5,7 +5,7 @@ import { createSetupLink } from "@/lib/services/users/setup-link";
 import { startServer } from "../server";
 import { stopSignal } from "../signals";
 
-export async function serve(configuration: Configuration): Promise<void> {
+export async function serveCommand(configuration: Configuration): Promise<void> {
   const stopped = stopSignal();
   const server = await startServer(configuration);
   const setupLink = await createSetupLink(server.runtime);

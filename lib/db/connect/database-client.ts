@@ -1,6 +1,6 @@
 import { Client, type ClientConfig } from "pg";
 import { guardAuthentication } from "./authentication";
-import { type Session, startSession } from "./session";
+import { type Session, setUpSession } from "./session";
 import { offersNoTls, refusesTransport, tlsCure, tlsOptions, tlsTries } from "./tls";
 import type { DatabaseUrl } from "./url";
 
@@ -8,7 +8,7 @@ export interface DatabaseClientOptions {
   /** Unless the URL has a `connect_timeout`. */
   connectTimeoutMs: number;
   queryTimeoutMs?: number;
-  /** A pool calls `startSession` itself, so that its short deadline covers only the connecting. */
+  /** A pool calls `setUpSession` itself, so that its short deadline covers only the connecting. */
   inPool?: boolean;
 }
 
@@ -17,7 +17,7 @@ export interface DatabaseClientOptions {
  * It emits `connectFailed` with the error that `connect` is about to fail with.
  */
 export class DatabaseClient extends Client {
-  /** Set by `startSession`. */
+  /** Set by `setUpSession`. */
   declare session: Session;
   /** pg sets this in `end`. */
   declare private _ending: boolean;
@@ -54,14 +54,14 @@ export class DatabaseClient extends Client {
   }
 
   /** `schema` is where an earlier connection found the tables. */
-  async startSession(schema?: string): Promise<void> {
-    this.session = await startSession(this, this.#url, schema);
+  async setUpSession(schema?: string): Promise<void> {
+    this.session = await setUpSession(this, this.#url, schema);
   }
 
   async #open(): Promise<Client> {
     try {
       await this.#negotiate();
-      if (!this.#inPool) await this.startSession();
+      if (!this.#inPool) await this.setUpSession();
       return this;
     } catch (error) {
       this.connection.stream.destroy();

@@ -18,7 +18,7 @@ interface Facts extends SchemaFacts, SettingFacts {
 }
 
 /** Gives a new connection Hookwell's schema and settings. The schema is looked for unless it is `known`. */
-export async function startSession(
+export async function setUpSession(
   client: Client & { processID?: number },
   url: DatabaseUrl,
   known?: string,

@@ -37,12 +37,12 @@ export const SETTING_FACTS_SQL = `
     CASE WHEN current_setting('transaction_timeout', true) IS NOT NULL
       THEN set_config('transaction_timeout', '0', true) END AS "transactionTimeout"`;
 
-export interface Settings {
+export interface SessionSettings {
   schema: string;
   values: [name: string, value: string][];
 }
 
-export function settingsFor(schema: string, { synchronousCommit, transactionTimeout }: SettingFacts): Settings {
+export function settingsFor(schema: string, { synchronousCommit, transactionTimeout }: SettingFacts): SessionSettings {
   const values = {
     ...FIXED,
     // Every other value flushes a commit to disk, and says how long the operator wants to wait for replicas.
@@ -52,12 +52,12 @@ export function settingsFor(schema: string, { synchronousCommit, transactionTime
   return { schema, values: Object.entries(values) };
 }
 
-function assignments({ schema, values }: Settings): string[] {
+function assignments({ schema, values }: SessionSettings): string[] {
   return [`search_path = ${escapeIdentifier(schema)}`, ...values.map(([name, value]) => `${name} = '${value}'`)];
 }
 
 /** For a direct connection, which keeps them. */
-export function sessionSql(settings: Settings): string {
+export function sessionSql(settings: SessionSettings): string {
   return [`default_transaction_isolation = ${ISOLATION}`, ...assignments(settings)].map((a) => `SET ${a};`).join("");
 }
 
@@ -66,7 +66,7 @@ export function sessionSql(settings: Settings): string {
  * transaction then starts with the settings, which end with it. They go in the same message or batch as its first
  * statement, so a lone statement still takes one round trip, and commits even if this process freezes.
  */
-export function setInEachTransaction(connection: Connection, settings: Settings): void {
+export function setInEachTransaction(connection: Connection, settings: SessionSettings): void {
   const isolation = `transaction_isolation = ${ISOLATION}`;
   // Not a SELECT, after which a BEGIN could no longer choose its isolation level.
   const beforeText = [isolation, ...assignments(settings)].map((assignment) => `SET LOCAL ${assignment};`);

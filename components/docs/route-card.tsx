@@ -3,7 +3,7 @@ import { Badge } from "@/components/ui/badge";
 import { Code, CodeBlock } from "@/components/ui/code";
 import type { Tone } from "@/components/ui/tone";
 import { FieldList, ObjectLink } from "./field-list";
-import type { Operation } from "./operations";
+import type { DocumentedRoute } from "./routes";
 
 const METHOD_TONES: Record<string, Tone> = { GET: "accent", POST: "ok", PUT: "warn", PATCH: "warn", DELETE: "bad" };
 
@@ -18,7 +18,7 @@ function Part({ title, children }: { title: ReactNode; children?: ReactNode }): 
   );
 }
 
-function Result({ status, description, object, fields }: Operation["results"][number]): ReactNode {
+function Result({ status, description, object, fields }: DocumentedRoute["results"][number]): ReactNode {
   const title = `Returns ${status} ${description}`;
   if (fields.length === 0) {
     return (
@@ -35,8 +35,8 @@ function Result({ status, description, object, fields }: Operation["results"][nu
   );
 }
 
-export function OperationCard({ operation }: { operation: Operation }): ReactNode {
-  const { id, method, path, summary, description, scopes, inputs, results, errors, example } = operation;
+export function RouteCard({ route }: { route: DocumentedRoute }): ReactNode {
+  const { id, method, path, summary, description, scopes, inputs, results, errors, example } = route;
   return (
     <article id={id} className="@container rounded-lg border bg-surface">
       <div className="grid grid-cols-1 gap-1.5 border-b px-4 py-3">

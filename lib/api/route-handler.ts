@@ -13,7 +13,7 @@ import { validate } from "@/lib/services/validate";
 import { type Budget, DEFAULT_LIMIT, readBody } from "./body";
 import { parseJsonBody, toEndpointJson, withExactFilter } from "./json";
 import { failureReply, jsonReply } from "./replies";
-import { type Route, takesBody, takesIdempotencyKey } from "./route";
+import { type ApiRoute, takesBody, takesIdempotencyKey } from "./route";
 
 /** Node's own request is there under @hono/node-server, and absent in a Next route. */
 export type ApiEnv = { Bindings: Partial<HttpBindings> | undefined };
@@ -33,7 +33,7 @@ function bodyStream(c: Exchange): Readable {
   return c.req.raw.body ? Readable.fromWeb(c.req.raw.body as ReadableStream) : Readable.from([]);
 }
 
-function parseQuery(url: string, route: Route): Record<string, string> {
+function parseQuery(url: string, route: ApiRoute): Record<string, string> {
   if (!url.includes("?")) return {};
   const query = new Map<string, string>();
   for (const [name, value] of new URL(url).searchParams) {
@@ -44,7 +44,7 @@ function parseQuery(url: string, route: Route): Record<string, string> {
   return route.query ? parameters : validate(nothing, parameters);
 }
 
-function parseBody(bytes: Buffer, route: Route): unknown {
+function parseBody(bytes: Buffer, route: ApiRoute): unknown {
   if (route.raw) return undefined;
   const body = parseJsonBody(bytes);
   if (!route.body) return validate(nothing, body);
@@ -52,8 +52,8 @@ function parseBody(bytes: Buffer, route: Route): unknown {
 }
 
 /** A route's whole handler, with no middleware around it: check the key, read the request, call the service, reply. */
-export function serve(
-  route: Route,
+export function routeHandler(
+  route: ApiRoute,
   runtime: Runtime,
   keys: KeyCheck,
   budget: Budget,

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { renderMetrics } from "@/lib/services/metrics/render";
-import { type Route, route } from "../route";
+import { type ApiRoute, route } from "../route";
 
-export const operationRoutes: Route[] = [
+export const monitoringRoutes: ApiRoute[] = [
   route({
     name: "readMetrics",
     method: "GET",

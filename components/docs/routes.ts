@@ -1,8 +1,8 @@
 import type { oas31 } from "zod-openapi";
 import { curlCommand } from "@/lib/domain/shell/curl-command";
-import { type Field, fieldsOf, namedObject, type Schema, toField } from "./fields";
+import { fieldsOf, namedObject, type Schema, type SchemaField, toField } from "./fields";
 
-export interface Operation {
+export interface DocumentedRoute {
   id: string;
   tag: string;
   method: string;
@@ -10,8 +10,8 @@ export interface Operation {
   summary: string;
   description?: string;
   scopes: string[];
-  inputs: { title: string; fields: Field[] }[];
-  results: { status: string; description: string; object?: string; fields: Field[] }[];
+  inputs: { title: string; fields: SchemaField[] }[];
+  results: { status: string; description: string; object?: string; fields: SchemaField[] }[];
   errors: { status: string; codes: string }[];
   example: string;
 }
@@ -33,7 +33,7 @@ function jsonSchemaOf(holder: object | undefined): Schema | undefined {
   return (holder as oas31.RequestBodyObject | undefined)?.content?.["application/json"]?.schema;
 }
 
-function example(method: string, url: string, scopes: string[], body: Field[] | undefined): string {
+function example(method: string, url: string, scopes: string[], body: SchemaField[] | undefined): string {
   const required = body?.filter((field) => field.required).map(({ name }) => [name, EXAMPLES[name]]);
   return curlCommand({
     method,
@@ -43,7 +43,12 @@ function example(method: string, url: string, scopes: string[], body: Field[] | 
   });
 }
 
-function toOperation(baseUrl: string, path: string, method: string, source: oas31.OperationObject): Operation {
+function toDocumentedRoute(
+  baseUrl: string,
+  path: string,
+  method: string,
+  source: oas31.OperationObject,
+): DocumentedRoute {
   const parameters = (place: string) =>
     ((source.parameters ?? []) as oas31.ParameterObject[])
       .filter((parameter) => parameter.in === place)
@@ -78,8 +83,10 @@ function toOperation(baseUrl: string, path: string, method: string, source: oas3
   };
 }
 
-export function operationsOf(document: oas31.OpenAPIObject, baseUrl: string): Operation[] {
+export function documentedRoutes(document: oas31.OpenAPIObject, baseUrl: string): DocumentedRoute[] {
   return Object.entries(document.paths ?? {}).flatMap(([path, item]) =>
-    METHODS.flatMap((method) => (item[method] ? [toOperation(baseUrl, path, method.toUpperCase(), item[method])] : [])),
+    METHODS.flatMap((method) =>
+      item[method] ? [toDocumentedRoute(baseUrl, path, method.toUpperCase(), item[method])] : [],
+    ),
   );
 }
