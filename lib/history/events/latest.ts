@@ -1,5 +1,6 @@
-import type { Db } from "@/lib/db/client";
+import { type Db, Prisma } from "@/lib/db/client";
 import { matchesType } from "@/lib/domain/routing/matching";
+import { equalByRange } from "@/lib/queue/reads/planner";
 import type { TenantKey } from "./published";
 
 /** A tenant's newest events of the types that these patterns match. `data` is null once it is no longer kept. */
@@ -14,7 +15,10 @@ export async function readLatestEvents(
   const latest = await db.$queryRaw<{ id: string }[]>`
     SELECT e.id
     FROM unnest(${groupIds}::int[]) AS g (id),
-      LATERAL (SELECT id FROM event WHERE group_id = g.id ORDER BY id DESC LIMIT ${count}) AS e
+      LATERAL (
+        SELECT id FROM event WHERE ${equalByRange("group_id", Prisma.sql`g.id`)}
+        ORDER BY group_id DESC, id DESC LIMIT ${count}
+      ) AS e
     ORDER BY e.id DESC
     LIMIT ${count}`;
   return db.event.findMany({

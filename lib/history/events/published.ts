@@ -2,7 +2,7 @@ import { type Db, Prisma } from "@/lib/db/client";
 import { type Visibility, visibleWhere } from "@/lib/db/sql/visible";
 import { COUNT_LIMIT } from "@/lib/domain/diagnosis/findings/finding";
 import { idFloor } from "@/lib/platform/ids";
-import { alongIndex, equalByRange } from "@/lib/queue/reads/planner";
+import { alongIndex, equalByRange, limitStoppingEarly, withoutStatistics } from "@/lib/queue/reads/planner";
 
 /** A tenant's name is its own only within an environment. */
 export interface TenantKey {
@@ -38,8 +38,8 @@ export async function countEvents(db: Db, types: PublishedType[], since: Date, v
         LATERAL (
           SELECT FROM event
           WHERE ${alongIndex(["group_id", "id"], ">=", [Prisma.sql`g.id`, idFloor("evt", since)])}
-            AND tenant_version >= ${version}
-          ORDER BY group_id, id LIMIT ${COUNT_LIMIT}
+            AND ${withoutStatistics("tenant_version")} >= ${version}
+          ORDER BY group_id, id ${limitStoppingEarly(COUNT_LIMIT)}
         ) events
       LIMIT ${COUNT_LIMIT}
     ) counted`;

@@ -29,3 +29,16 @@ export function alongIndex(
   const end = Prisma.raw(`${first} ${comparison === "<" ? ">=" : "<="}`);
   return Prisma.sql`${start} (${a}, ${b}) AND ${end} ${a}`;
 }
+
+/**
+ * A limit that the planner cannot read, so it plans for stopping early. When it expects fewer rows than a plain limit,
+ * it fetches and sorts them all, however many there turn out to be.
+ */
+export function limitStoppingEarly(count: number): Prisma.Sql {
+  return Prisma.sql`LIMIT (SELECT ${count}::int)`;
+}
+
+/** Hides a rising number's statistics, which say that no row has a value newer than the last `ANALYZE`. */
+export function withoutStatistics(column: string): Prisma.Sql {
+  return Prisma.raw(`${column} + 0`);
+}
