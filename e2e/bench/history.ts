@@ -7,11 +7,10 @@ import { addUser } from "@/lib/services/users/add";
 import { cookieOf, PASSWORD } from "../support/sign-in";
 import { deliver, subscribeTen } from "./load";
 import { medians, type Options, percentile, percentOf, row, timed } from "./report";
-import { seedHistory } from "./seed";
+import { seededEndpoint, seedHistory } from "./seed";
 import { type Stage, withStage } from "./stage";
 
 const daysAgo = (days: number): Date => new Date(Date.now() - days * 86_400_000);
-const endpoint = (n: number): string => `wh_${String(n).padStart(22, "0")}`;
 
 /** Common, rare and absent values of each filter. */
 async function filters({ sql }: Stage): Promise<Record<"webhook-deliveries" | "events", Record<string, unknown[]>>> {
@@ -30,7 +29,7 @@ async function filters({ sql }: Stage): Promise<Record<"webhook-deliveries" | "e
       eventType: types,
       cause: ["server_error", "unexpected_status", "dns"],
       responseStatus: [200, 401, 418],
-      webhookId: [endpoint(0), endpoint(3), endpoint(999)],
+      webhookId: [seededEndpoint(0), seededEndpoint(3), seededEndpoint(999)],
     },
     events: { ...shared, type: types, reference: ["order-1234"] },
   };
@@ -80,13 +79,13 @@ async function timeScreens(stage: Stage, size: string): Promise<void> {
   const screens = {
     "overview data, slowest range": ["1h", "24h", "7d"].map((range) => read("overview", { range })),
     "endpoint list data": [read("endpointRows", {})],
-    "diagnosis, slowest endpoint": [0, 3, 999].map((n) => `/v1/webhooks/${endpoint(n)}/diagnosis`),
-    "search, slowest term": ["tenant-7", "order-1234", `${stage.sink.url}/hooks/31`, endpoint(5), "absent"].map(
+    "diagnosis, slowest endpoint": [0, 3, 999].map((n) => `/v1/webhooks/${seededEndpoint(n)}/diagnosis`),
+    "search, slowest term": ["tenant-7", "order-1234", `${stage.sink.url}/hooks/31`, seededEndpoint(5), "absent"].map(
       (text) => read("search", { text }),
     ),
     "overview page": ["/"],
     "deliveries page": ["/deliveries"],
-    "endpoint page": [`/endpoints/${endpoint(3)}`],
+    "endpoint page": [`/endpoints/${seededEndpoint(3)}`],
   };
   for (const [name, paths] of Object.entries(screens)) {
     const times = [];
@@ -102,6 +101,7 @@ export async function history(deliveries: number, { scale }: Options): Promise<v
   const size = `${(deliveries * scale) / 1e6}M`;
   await withStage({}, async (full) => {
     await seedHistory(full, deliveries * scale);
+    for (const statement of ["VACUUM ANALYZE", "CHECKPOINT"]) await full.sql.query(statement);
     await timeLists(full, size);
     await timeScreens(full, size);
     await withStage({}, async (empty) => {

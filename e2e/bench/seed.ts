@@ -4,11 +4,17 @@ import type { Stage } from "./stage";
 
 // Large states are written with SQL, in the shapes that the product writes: sending them would take hours.
 
+/** What seeding needs: the database, and a way to make one real endpoint. */
+type Seedable = Pick<Stage, "sql" | "subscribe">;
+
 const DAYS = 20;
 const CHUNK_EVENTS = 50_000;
 
+/** The id of copy number `n`. */
+export const seededEndpoint = (n: number): string => `wh_${String(n).padStart(22, "0")}`;
+
 /** Adds `count` copies of a real endpoint. `tenant` and `type` are SQL over the copy's number `n`. */
-export async function seedEndpoints(stage: Stage, count: number, tenant: string, type: string): Promise<void> {
+export async function seedEndpoints(stage: Seedable, count: number, tenant: string, type: string): Promise<void> {
   const model = await stage.subscribe({ tenant: "model" });
   await stage.sql.query(`
     WITH copies AS (
@@ -24,7 +30,8 @@ export async function seedEndpoints(stage: Stage, count: number, tenant: string,
     SELECT id, version, '{created}', 'Benchmark', url, event_types, status, created_at FROM copies`);
 }
 
-const base36 = (value: string): string =>
+/** SQL for the time part of an id, from SQL for a number of milliseconds. */
+export const base36 = (value: string): string =>
   Array.from(
     { length: 9 },
     (_, i) => `substr('0123456789abcdefghijklmnopqrstuvwxyz', (${value} / ${36 ** (8 - i)} % 36)::int + 1, 1)`,
@@ -85,7 +92,7 @@ const HEALTH = `
   WHERE scope = endpoint_id`;
 
 /** Finished deliveries over 1,000 endpoints, spread over the last twenty days. */
-export async function seedHistory(stage: Stage, deliveries: number): Promise<void> {
+export async function seedHistory(stage: Seedable, deliveries: number): Promise<void> {
   await seedEndpoints(stage, 1_000, "'tenant-' || n / 2", "'*'");
   const client = await stage.sql.connect();
   await client.query(`
@@ -98,6 +105,6 @@ export async function seedHistory(stage: Stage, deliveries: number): Promise<voi
   for (let first = 0; first < events; first += CHUNK_EVENTS) {
     await client.query(HISTORY, [first, Math.min(events, first + CHUNK_EVENTS) - 1, start, span / events]);
   }
-  for (const statement of [HEALTH, "VACUUM ANALYZE", "CHECKPOINT"]) await client.query(statement);
+  await client.query(HEALTH);
   client.release(true);
 }
