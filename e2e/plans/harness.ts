@@ -7,7 +7,7 @@ import type { Runtime } from "@/lib/runtime/context";
 import { createRuntime } from "@/lib/runtime/create";
 
 /** The tables that grow with traffic. The others grow with the number of endpoints and event types. */
-const BIG_TABLES = ["event", "queued_delivery", "finished_delivery", "attempt_total"];
+const BIG_TABLES = ["event", "queued_delivery", "finished_delivery", "attempt_total", "operation_item"];
 
 const TRANSACTION_CONTROL = /^\s*(BEGIN|COMMIT|ROLLBACK|SET TRANSACTION)\b/i;
 const HAS_A_PLAN = /^[\s(]*(SELECT|WITH|INSERT|UPDATE|DELETE|MERGE|VALUES|TABLE)\b/i;

@@ -5,7 +5,6 @@ import { newId } from "@/lib/platform/ids";
 import type { Context } from "@/lib/runtime/context";
 import { can } from "@/lib/schemas/actor";
 import { authorize } from "../access";
-import { openHeaders } from "../endpoints/columns";
 import { findEndpoint } from "../endpoints/find";
 import { targetSpec } from "../endpoints/target";
 import { diagnoseEndpoint } from "./endpoint";

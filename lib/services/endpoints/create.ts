@@ -4,6 +4,7 @@ import { defaultAutoDisableAfter } from "@/lib/domain/retry";
 import { unmaskHeaders, unmaskUrl } from "@/lib/domain/secrets/masking";
 import { enteredByTenantAfter } from "@/lib/domain/secrets/tenant-values";
 import { idTime, newId } from "@/lib/platform/ids";
+import { createLane } from "@/lib/queue/lanes/create";
 import type { Context } from "@/lib/runtime/context";
 import {
   type CreatedEndpoint,
@@ -80,10 +81,10 @@ export async function createEndpoint(
         createdAt: idTime(id),
         updatedAt: idTime(id),
         health: { create: {} },
-        lane: { create: {} },
       },
       include: { health: true },
     });
+    await createLane(tx, id);
     const row = decodeEndpoint(created);
     await checkFilterTotal(ctx, tx, row);
     await recordRevision(tx, actor, row, ["created"]);
