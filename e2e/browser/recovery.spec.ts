@@ -136,6 +136,38 @@ test("a waiting delivery in an earlier format says what Retry now will do", asyn
   await expect.poll(() => attempted(api, tenant, 1)).toMatchObject([{ status: "succeeded", payloadFormat: "raw" }]);
 });
 
+test("a recovery that is still counting says so, and then goes on by itself", async ({
+  pageAs,
+  api,
+  tenant,
+  receiver,
+  hookwell,
+}) => {
+  const target = await receiver();
+  const { id } = await addEndpoint(api, { url: target.url, tenant, status: "disabled" });
+  await publish(api, tenant);
+  const page = await pageAs("support");
+  const card = page.getByRole("region", { name: "Recovery" });
+
+  // The count waits for any publish that is open, which this lock looks like.
+  await hookwell.db.$transaction(
+    async (tx) => {
+      await tx.$executeRaw`LOCK TABLE event IN ROW EXCLUSIVE MODE`;
+      const started = await bodyOf(
+        202,
+        api("POST", `/v1/webhooks/${id}/recover`, { since: "2020-01-01", enable: true }),
+      );
+      expect(started).toMatchObject({ status: "running", counting: true });
+      await page.goto(`/endpoints/${id}`);
+      await expect(card).toContainText("Counting: 0 events so far");
+      await expectAccessible(page);
+    },
+    { timeout: 60_000 },
+  );
+  await expect(card).toBeHidden();
+  await expect.poll(() => target.requests).toHaveLength(1);
+});
+
 test.describe("with nothing to advance a recovery", () => {
   test.use({ ownServer: { HOOKWELL_DISPATCH: "off" } });
 

@@ -88,7 +88,8 @@ describe("a recovery", () => {
   const recover = (runtime: Runtime, endpointId: string, include?: RecoveryKind[]) =>
     startRecovery({ ...instance.context(), runtime }, endpointId, { since: "2020-01-01", include });
 
-  bounded("counts an endpoint's failures, and reads no other's history", 500, async (runtime) => {
+  // Five rows for each of its 240 or so failures.
+  bounded("counts an endpoint's failures, and reads no other's history", 1_500, async (runtime) => {
     expect((await recover(runtime, ENDPOINTS.flaky)).counts.failed).toBeGreaterThan(0);
   });
 
