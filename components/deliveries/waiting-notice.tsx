@@ -18,8 +18,8 @@ function explain(waitingOn: WaitingOn, endpointId: string): [title: string, deta
       return [
         "Waiting for a recovery",
         <>
-          <TextLink href={`/endpoints/${endpointId}`}>This endpoint</TextLink> gets none until its recovery has put what
-          it is owed in line.
+          <TextLink href={`/endpoints/${endpointId}`}>This endpoint</TextLink> is sent nothing until its recovery has
+          lined up the older events.
         </>,
       ];
     case "order":

@@ -159,7 +159,7 @@ test("a recovery that is still counting says so, and then goes on by itself", as
       );
       expect(started).toMatchObject({ status: "running", counting: true });
       await page.goto(`/endpoints/${id}`);
-      await expect(card).toContainText("Counting: 0 events so far");
+      await expect(card).toContainText("Counting what to recover: 0 events so far");
       await expectAccessible(page);
     },
     { timeout: 60_000 },

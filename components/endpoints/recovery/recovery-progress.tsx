@@ -23,7 +23,7 @@ export function RecoveryProgress({ recovery }: { recovery: Recovery }): ReactNod
     <div className="grid gap-2">
       <div className="flex min-h-7 items-center justify-between gap-2">
         <p role="status" className="tabular-nums">
-          <span className="font-medium">{counting ? "Counting" : STATUS_WORDS[status]}:</span>{" "}
+          <span className="font-medium">{counting ? "Counting what to recover" : STATUS_WORDS[status]}:</span>{" "}
           {counting
             ? `${counted(total, "event")} so far`
             : `${formatCount(queued)} of ${counted(total, "event")} queued`}
