@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { inspectDelivery } from "@/lib/services/deliveries/inspect";
 import { deleteEndpoint } from "@/lib/services/endpoints/delete";
 import { DAY_MS, rowsRead, seedHistory } from "../support/seeded-history";
 import { startStage } from "../support/stage";
@@ -26,3 +27,15 @@ it.each(["VACUUM ANALYZE", "VACUUM"])(
     expect(requests).toHaveLength(0);
   },
 );
+
+it("does not say that a deleted endpoint's backlog waits to be sent", async () => {
+  const stage = await startStage();
+  const { id } = await stage.customer(200);
+  await seedHistory(
+    stage.runtime.db,
+    Array(1_001).fill({ at: Date.now() - DAY_MS, endpointId: id, status: "pending" }),
+  );
+  await deleteEndpoint(stage.context(), id);
+  const left = await inspectDelivery(stage.context(), (await stage.delivery("status=pending")).id);
+  expect(left).toMatchObject({ status: "pending", waitingOn: null });
+});

@@ -1,5 +1,8 @@
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Prisma } from "@/lib/db/client";
+import { idFloor } from "@/lib/platform/ids";
 import { sweepCutOff } from "@/lib/queue/changes/cutoff";
+import { finishPending } from "@/lib/queue/changes/finish";
 import { queueTransaction } from "@/lib/queue/transaction";
 import { inspectDelivery } from "@/lib/services/deliveries/inspect";
 import { advanceOperations } from "@/lib/services/operations/advance";
@@ -66,7 +69,7 @@ describe("a count that outlasts the request", () => {
     const counts = { ...NOTHING, failed: 1, excluded: 1 };
     expect(await preview(stage, customer)).toEqual(counts);
     const { id } = await bodyOf(202, recover(stage, customer, { enable: true }));
-    for (const _ of ["publishes", "cutoff"]) await advanceOperations(stage.runtime);
+    for (const _ of ["publishes", "pending", "cutoff"]) await advanceOperations(stage.runtime);
     expect(await progress(stage, id)).toMatchObject({ counting: true, counts });
 
     await queueTransaction(stage.runtime, (tx) => sweepCutOff(tx, customer.id));
@@ -75,7 +78,7 @@ describe("a count that outlasts the request", () => {
     expect(customer.received()).toEqual([wanted?.id]);
   });
 
-  it("holds back what enabling would let go, until it is complete or stopped", async () => {
+  it("holds back what enabling would let go, until that is counted or the recovery is stopped", async () => {
     const stage = await startStage();
     const customer = await stage.customer(200);
     const event = await stage.publish();
@@ -89,6 +92,55 @@ describe("a count that outlasts the request", () => {
     });
     await stage.dispatch();
     expect(customer.received()).toEqual([event.id]);
+  });
+
+  it("keeps no new event waiting, once what waited through the pause has been counted", async () => {
+    const stage = await startStage();
+    const customer = await stage.customer(200, { status: "disabled" });
+    const { id } = await bodyOf(202, recover(stage, customer, { enable: true }));
+    for (const _ of ["publishes", "pending"]) await advanceOperations(stage.runtime);
+    await stage.publish();
+    expect(await progress(stage, id)).toMatchObject({ counting: true });
+    expect((await inspectDelivery(stage.context(), (await stage.delivery()).id)).waitingOn).toEqual({
+      reason: "worker",
+    });
+  });
+
+  it("sends an event whose waiting delivery fails between two steps", async () => {
+    const stage = await startStage();
+    const customer = await stage.customer(200);
+    const event = await stage.publish();
+    await bodyOf(202, recover(stage, customer));
+    for (const _ of ["publishes", "pending", "cutoff"]) await advanceOperations(stage.runtime);
+    await queueTransaction(stage.runtime, (tx) => finishPending(tx, Prisma.sql`true`, Prisma.sql`'failed'::text`));
+    await stage.dispatch();
+    expect(customer.received()).toEqual([event.id]);
+  });
+
+  it("stays above what retention sweeps between two pages", async () => {
+    const stage = await startStage();
+    const { db } = stage.runtime;
+    const seeded = await seedHistory(
+      db,
+      Array.from({ length: 5_200 }, (_, n) => ({ at: Date.now() - DAY_MS + 2 * n })),
+    );
+    const customer = await stage.customer(200);
+    const { id } = await bodyOf(202, recover(stage, customer, { include: ["unmatched"] }));
+    for (const _ of ["publishes", "unrouted"]) await advanceOperations(stage.runtime);
+    await db.bookmark.create({ data: { name: "retention.events", value: seeded[5_099]?.eventId ?? "" } });
+    expect((await countUp(stage, id, "unmatched")).at(-1)).toBe(5_100);
+  });
+
+  it("names a write to the events that it has waited on for over a minute", async () => {
+    const stage = await startStage();
+    const { db, pool } = stage.runtime;
+    const { id } = await bodyOf(202, recover(stage, await stage.customer(200)));
+    await db.operation.updateMany({ data: { id: id.replace(/^.{13}/, idFloor("rec", Date.now() - 61_000)) } });
+    const writer = await pool.connect();
+    onTestFinished(() => writer.release(true));
+    await writer.query("BEGIN; DELETE FROM event WHERE false");
+    expect(await advanceOperations(stage.runtime)).toBe(false);
+    await expect(advanceOperations(stage.runtime)).rejects.toThrow(/for over a minute\. End it \(.* is \d+\/\d+\)/);
   });
 
   it("leaves out what a later pause makes the endpoint miss", async () => {

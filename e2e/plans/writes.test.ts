@@ -4,6 +4,7 @@ import { idFloor } from "@/lib/platform/ids";
 import { type ClaimRequest, claim } from "@/lib/queue/attempts/claim";
 import { settle } from "@/lib/queue/attempts/settle";
 import { sweepCutOff } from "@/lib/queue/changes/cutoff";
+import { findToDisable } from "@/lib/queue/failing-endpoints";
 import { releaseLanes } from "@/lib/queue/lanes/release";
 import { wakeOverdueLanes } from "@/lib/queue/lanes/wake-overdue";
 import { readLane } from "@/lib/queue/reads/lane";
@@ -61,7 +62,21 @@ describe("sending, beside a long backlog", () => {
     const attempt = { ...outcome, facts: {}, revision: 1, worker: "test" };
     const shared = { endpointId: ENDPOINTS.busy, lease, attempt, extra: false, ownFailure: false, retryAt: null };
     const results = jobs.map(({ id, attemptCount }) => ({ ...shared, deliveryId: id, attemptCount }));
-    await settle(runtime.pool, { results, health: [], totals: [] });
+    const health = [
+      { ...shared, success: attempt, firstFailure: null, lastFailure: null, receiverFailed: false, holdUntil: null },
+    ];
+    const sums = {
+      count: 50,
+      durationSumMs: 50,
+      durationMaxMs: 1,
+      slowCount: 0,
+      firstAt: attempt.at,
+      lastAt: attempt.at,
+    };
+    const totals = [
+      { ...shared, ...sums, environment: "live", eventType: "type.0", cause: null, sampleDeliveryId: "del_1" },
+    ];
+    await settle(runtime.pool, { results, health, totals });
     expect(await runtime.db.finishedDelivery.count({ where: { id: { in: jobs.map(({ id }) => id) } } })).toBe(50);
   });
 
@@ -70,6 +85,16 @@ describe("sending, beside a long backlog", () => {
     await releaseLanes(pool, [{ endpointId: ENDPOINTS.busy, lease, pacedInMs: null }]);
     expect(await readLane(db, ENDPOINTS.busy)).toMatchObject({ workerId: null, dueAt: expect.any(Date) });
   });
+
+  bounded(
+    "finding the endpoints that have failed for five days",
+    50,
+    async ({ db }) => expect(await findToDisable(db)).toMatchObject([{ id: ENDPOINTS.busy }]),
+    `UPDATE endpoint SET auto_disable_after = CASE WHEN id = '${ENDPOINTS.busy}' THEN 12 END;
+     UPDATE endpoint_health SET consecutive_failures = 0, failing_since = now() - interval '6 days', streak_to = now(),
+       streak_from = now() - interval '6 days', enabled_at = now() - interval '7 days'
+     WHERE endpoint_id = '${ENDPOINTS.busy}'`,
+  );
 
   bounded("waking the lanes that are overdue", 400, async (runtime) => {
     await wakeOverdueLanes(runtime);

@@ -42,6 +42,8 @@ it("finds no statement that binds more than three parameters by position", () =>
 });
 
 it("finds an endpoint's state read only from its `state`", () => {
-  const readers = readSources(["lib"]).filter(({ text }) => /\bdisabled_reason\b|\bdeleted_at IS\b/.test(text));
+  const inSql = /\bdisabled_reason\b|\bdeleted_at IS\b|\bstatus (=|<>) '(en|dis)abled'/;
+  const inPrisma = /\bwhere(:| =) \{[^}]*\b(deletedAt|disabledReason|status: "(en|dis)abled")/;
+  const readers = readSources(["lib"]).filter(({ text }) => inSql.test(text) || inPrisma.test(text));
   expect(readers.map(({ path }) => path)).toEqual([]);
 });

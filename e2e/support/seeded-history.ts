@@ -1,6 +1,6 @@
 import { type Db, Prisma, type Tx } from "@/lib/db/client";
 import { idFloor } from "@/lib/platform/ids";
-import { finishPending } from "@/lib/queue/changes/finish";
+import { finishUnsignalled } from "@/lib/queue/changes/finish";
 import type { Runtime } from "@/lib/runtime/context";
 import type { Cause } from "@/lib/schemas/attempt";
 import type { DeliveryStatus } from "@/lib/schemas/delivery";
@@ -50,7 +50,7 @@ export async function seedHistory(db: Db, history: Past[]): Promise<Seeded[]> {
     UPDATE lane SET worker_id = 'wrk_seeded' WHERE endpoint_id IN (SELECT "endpointId" FROM ${seeds} WHERE status = 'delivering')`;
   for (const status of ["succeeded", "failed", "canceled"]) {
     const ids = rows.filter((row) => row.status === status).map((row) => row.id);
-    await finishPending(db, Prisma.sql`id = ANY(${ids})`, Prisma.sql`${status}::text`);
+    await finishUnsignalled(db, Prisma.sql`id = ANY(${ids})`, Prisma.sql`${status}::text`);
   }
   await db.$executeRaw`
     UPDATE finished_delivery f SET finished_at = to_timestamp(at / 1000.0) FROM ${seeds} WHERE f.id = s.id`;

@@ -32,7 +32,7 @@ export function render(target: Target, message: Message): WebhookRequest {
   ];
   if (message.deliveryId !== null) headers.push("webhook-delivery-id", message.deliveryId);
   if (message.replayed) headers.push("webhook-replayed", "true");
-  for (const part of target.headers) headers.push(part);
+  for (const header of target.headers) headers.push(header[0], header[1]);
   return { method: "POST", path: target.path, headers, body, sensitive: [] };
 }
 

@@ -8,6 +8,8 @@ import type { Link, LinkTo } from "./connect/link";
 import type { SignatureScheme, Signer } from "./sign/signer";
 import { SIGNERS } from "./sign/table";
 
+export const USER_AGENT = `Hookwell/${VERSION}`;
+
 /** An endpoint's settings for sending, decrypted. */
 export interface TargetSpec extends Destination {
   headers: Record<string, string>;
@@ -19,8 +21,8 @@ export interface TargetSpec extends Destination {
 /** An endpoint, made ready to send to. */
 export interface Target {
   path: string;
-  /** The headers that every request has, names and values in turn. */
-  headers: string[];
+  /** The headers that every request has. */
+  headers: [name: string, value: string][];
   authenticator: Authenticator | null;
   signers: Signer[];
   link: Link;
@@ -34,7 +36,7 @@ export interface Target {
 
 export function prepareTarget(spec: TargetSpec, linkTo: LinkTo): Target {
   const url = new URL(spec.url);
-  const headers = new Map<string, [string, string]>([["user-agent", ["user-agent", `Hookwell/${VERSION}`]]]);
+  const headers = new Map<string, [string, string]>([["user-agent", ["user-agent", USER_AGENT]]]);
   for (const header of Object.entries(spec.headers)) headers.set(header[0].toLowerCase(), header);
 
   const signers = Object.values<SignatureScheme>(SIGNERS).flatMap((scheme) => scheme(spec));
@@ -46,7 +48,7 @@ export function prepareTarget(spec: TargetSpec, linkTo: LinkTo): Target {
   ];
   return {
     path: requestPath(spec.url, url),
-    headers: [...headers.values()].flat(),
+    headers: [...headers.values()],
     authenticator: authenticatorFor(spec, linkTo),
     signers,
     link: linkTo(spec),

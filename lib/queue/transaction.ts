@@ -26,6 +26,6 @@ export async function wakeLanes(tx: QueueTx, endpointIds: readonly string[]): Pr
 }
 
 /** For a statement that inserts its own wake-up rows. */
-export function signalAfterCommit(tx: Tx): void {
+export function signalAfterCommit(tx: QueueTx): void {
   woken.add(tx);
 }

@@ -58,7 +58,7 @@ const RATE_RULE = "must be a number from 0.001 to 100000, or null for no limit";
 
 /**
  * The one declaration of an endpoint's settings: each with its rule, and what it is when left out. All but `secret`
- * can be read back and changed. Add one here, and the compiler names every other place that must know it.
+ * can be read back and changed. To add one, follow "Adding an endpoint setting" in CONTRIBUTING.md.
  */
 export const createEndpointSchema = z.strictObject({
   url: urlSchema.describe(

@@ -1,7 +1,6 @@
 import { createHmac } from "node:crypto";
 import { deriveKey } from "@/lib/platform/cipher";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { queueTransaction } from "@/lib/queue/transaction";
+import { type QueueTx, queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { Refusal } from "@/lib/schemas/errors";
 

@@ -1,5 +1,6 @@
 import type { Tx } from "@/lib/db/client";
 import type { StoredEndpoint } from "@/lib/db/endpoint-row";
+import { PLANNED_ALONE } from "@/lib/queue/reads/planner";
 import type { EventSummary } from "./events";
 
 export interface Owed extends EventSummary {
@@ -10,7 +11,7 @@ export interface Owed extends EventSummary {
 /**
  * Those of the events that have not reached the endpoint, are not on their way there and were not called off, oldest
  * first. A cancel stands until a newer delivery has failed after it. A delivery under the cutoff is as good as failed.
- * `OFFSET 0` keeps the planner on the event's few deliveries and off the endpoint's whole backlog.
+ * Planned alone, the sub-select stays on the event's few deliveries and off the endpoint's whole backlog.
  */
 export async function stillOwed(
   tx: Tx,
@@ -29,7 +30,7 @@ export async function stillOwed(
         UNION ALL
         SELECT endpoint_id, id, CASE WHEN seq > ${endpoint.cutoffSeq} THEN 'pending' ELSE 'failed' END, now()
         FROM queued_delivery WHERE event_id = event.id
-        OFFSET 0
+        ${PLANNED_ALONE}
       ) delivery WHERE endpoint_id = ${endpoint.id}
     ) history
     WHERE event.id = ANY(${eventIds}) AND covered IS NOT TRUE

@@ -1,6 +1,7 @@
 // A recovery walks indexes a page at a time, and can stop after any row. Both what a page reads and what it returns
 // are bounded, however few of the rows are wanted.
 import { Prisma, type Tx } from "@/lib/db/client";
+import { limitStoppingEarly } from "@/lib/queue/reads/planner";
 
 const READ_ROWS = 50_000;
 const PAGE_ROWS = 5_000;
@@ -11,8 +12,7 @@ export interface WalkedPage<Row> {
   last: Row | null;
 }
 
-/** The planner cannot see this limit. Told the number, it may believe that there are fewer rows, and sort them all. */
-const LIMIT = Prisma.sql`LIMIT (SELECT ${READ_ROWS}::int)`;
+const LIMIT = limitStoppingEarly(READ_ROWS);
 
 async function readPage<Row>(tx: Tx, inOrder: Prisma.Sql): Promise<WalkedPage<Row>> {
   const read = await tx.$queryRaw<(Row & { wanted: boolean; atLimit: boolean })[]>`
@@ -71,6 +71,8 @@ interface GroupWalk extends Selection {
  */
 export function walkGroups<Row>(tx: Tx, walk: GroupWalk): Promise<WalkedPage<Row & GroupPosition>> {
   const { table, range, after } = walk;
+  // The range may have shrunk since the last page.
+  const resumeAfter = after && after.id > range.from ? after.id : range.from;
   const remaining = walk.groupIds.filter((groupId) => after === null || groupId >= after.groupId).sort();
   return readPage(
     tx,
@@ -78,7 +80,7 @@ export function walkGroups<Row>(tx: Tx, walk: GroupWalk): Promise<WalkedPage<Row
       SELECT member.* FROM unnest(${remaining}::bigint[]) g (id), LATERAL (
         SELECT group_id::text AS "groupId", t.id, ${walk.columns}, ${walk.wanted} AS wanted FROM ${Prisma.raw(table)} t
         WHERE group_id = ANY (ARRAY[g.id]) AND t.id < ${range.to}
-          AND t.id > CASE WHEN g.id = ${after?.groupId ?? null}::bigint THEN ${after?.id ?? null} ELSE ${range.from} END
+          AND t.id > CASE WHEN g.id = ${after?.groupId ?? null}::bigint THEN ${resumeAfter} ELSE ${range.from} END
         ORDER BY group_id, t.id ${LIMIT}
       ) member`,
   );

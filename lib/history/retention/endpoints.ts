@@ -1,4 +1,6 @@
+import { Prisma } from "@/lib/db/client";
 import { failPausedTooLong } from "@/lib/queue/changes/finish";
+import { equalByRange, PLANNED_ALONE } from "@/lib/queue/reads/planner";
 import { SWEEP_BATCH, type Sweep } from "./sweep";
 
 const ENDPOINT_BATCH = 100;
@@ -14,10 +16,10 @@ export const sweepDeletedEndpoints: Sweep = async (tx, { history }) => {
         SELECT id FROM endpoint e
         WHERE deleted_at < ${history}
           AND NOT EXISTS (SELECT FROM resumable_operation WHERE endpoint_id = e.id AND due_at IS NOT NULL)
-          AND NOT EXISTS (SELECT FROM queued_delivery WHERE endpoint_id BETWEEN e.id AND e.id OFFSET 0)
+          AND NOT EXISTS (SELECT FROM queued_delivery WHERE ${equalByRange("endpoint_id", Prisma.sql`e.id`)} ${PLANNED_ALONE})
           AND NOT EXISTS (
             SELECT FROM delivery_group g,
-              LATERAL (SELECT FROM finished_delivery WHERE group_id BETWEEN g.id AND g.id ORDER BY group_id LIMIT 1) kept
+              LATERAL (SELECT FROM finished_delivery WHERE ${equalByRange("group_id", Prisma.sql`g.id`)} ORDER BY group_id LIMIT 1) kept
             WHERE g.endpoint_id = e.id)
         LIMIT ${ENDPOINT_BATCH}))
       RETURNING id

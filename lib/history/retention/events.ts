@@ -1,11 +1,12 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { idFloor } from "@/lib/platform/ids";
 import { removePreviews } from "@/lib/queue/previews";
+import { PLANNED_ALONE } from "@/lib/queue/reads/planner";
 import { moveBookmark, readBookmark } from "./bookmark";
 import { type Cutoffs, deleteOldest, SWEEP_BATCH, type Sweep } from "./sweep";
 
-const NOT_QUEUED = Prisma.sql`NOT EXISTS (SELECT FROM queued_delivery WHERE event_id = event.id OFFSET 0)`;
-const UNUSED = Prisma.sql`${NOT_QUEUED} AND NOT EXISTS (SELECT FROM finished_delivery WHERE event_id = event.id OFFSET 0)`;
+const NOT_QUEUED = Prisma.sql`NOT EXISTS (SELECT FROM queued_delivery WHERE event_id = event.id ${PLANNED_ALONE})`;
+const UNUSED = Prisma.sql`${NOT_QUEUED} AND NOT EXISTS (SELECT FROM finished_delivery WHERE event_id = event.id ${PLANNED_ALONE})`;
 const ERASABLE = Prisma.sql`data IS NOT NULL AND ${NOT_QUEUED}`;
 
 /** A delivery's `finished_at` is set when its transaction begins, so it can come into view a little later. */

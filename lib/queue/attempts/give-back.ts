@@ -1,5 +1,5 @@
 import { Prisma, type Tx } from "@/lib/db/client";
-import { CANCELED, finishPending } from "@/lib/queue/changes/finish";
+import { CANCELED, finishUnsignalled } from "@/lib/queue/changes/finish";
 
 export interface Claim {
   /** The delivery's. */
@@ -23,5 +23,5 @@ export async function giveBack(db: Tx, claims: readonly Claim[]): Promise<void> 
       RETURNING id, erased
     )
     SELECT ARRAY(SELECT id FROM freed WHERE erased OR id = ANY (${payloadGone}::text[])) AS gone`;
-  if (gone.length > 0) await finishPending(db, Prisma.sql`id = ANY (${gone}::text[])`, CANCELED);
+  if (gone.length > 0) await finishUnsignalled(db, Prisma.sql`id = ANY (${gone}::text[])`, CANCELED);
 }

@@ -1,8 +1,8 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { CUTOFF, CUTOFF_STATUS, IS_PENDING } from "@/lib/queue/fragments";
 import { readFirstQueued } from "@/lib/queue/reads/head";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { wakeLanes } from "@/lib/queue/transaction";
+import { limitStoppingEarly } from "@/lib/queue/reads/planner";
+import { type QueueTx, wakeLanes } from "@/lib/queue/transaction";
 import { finishPending } from "./finish";
 
 const SWEEP_SIZE = 1_000;
@@ -11,12 +11,10 @@ const SWEEP_SIZE = 1_000;
 export async function sweepCutOff(tx: QueueTx, endpointId: string): Promise<boolean> {
   const ofEndpoint = (value: string): Prisma.Sql =>
     Prisma.sql`(SELECT ${Prisma.raw(value)} FROM endpoint e WHERE e.id = ${endpointId})`;
-  // A limit that the planner cannot see makes it walk the index. Told the number, it may believe that the queue is
-  // shorter than that, and sort all of it.
   const oldest = Prisma.sql`id = ANY (ARRAY(
     SELECT id FROM queued_delivery q
     WHERE endpoint_id = ${endpointId} AND seq <= ${ofEndpoint(CUTOFF)} AND ${Prisma.raw(IS_PENDING)}
-    ORDER BY seq LIMIT (SELECT ${SWEEP_SIZE}::int)))`;
+    ORDER BY seq ${limitStoppingEarly(SWEEP_SIZE)}))`;
   return (await finishPending(tx, oldest, ofEndpoint(CUTOFF_STATUS))) === SWEEP_SIZE;
 }
 

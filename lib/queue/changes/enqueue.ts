@@ -1,8 +1,7 @@
 import { insertSelect, sameNames } from "@/lib/db/sql/columns";
 import { StatementParameters } from "@/lib/db/sql/parameters";
 import { newId } from "@/lib/platform/ids";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { wakeLanes } from "@/lib/queue/transaction";
+import { type QueueTx, wakeLanes } from "@/lib/queue/transaction";
 
 export interface Repeat {
   eventId: string;

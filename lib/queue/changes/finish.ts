@@ -1,14 +1,14 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { IS_PENDING } from "@/lib/queue/fragments";
 import { MOVE_ENDED_TO_HISTORY } from "@/lib/queue/move-to-history";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { signalAfterCommit } from "@/lib/queue/transaction";
+import { type QueueTx, signalAfterCommit } from "@/lib/queue/transaction";
 
 /**
  * Ends the pending deliveries `q` that match `where`, with no further attempt, and returns how many.
  * Their lanes are woken, because one of them may have been holding back an ordered endpoint.
+ * This alone is for a lane's own holder, which needs no signal.
  */
-export async function finishPending(tx: Tx, where: Prisma.Sql, status: Prisma.Sql): Promise<number> {
+export async function finishUnsignalled(tx: Tx, where: Prisma.Sql, status: Prisma.Sql): Promise<number> {
   const [{ count }] = await tx.$queryRaw<[{ count: number }]>`
     WITH ended AS (
       DELETE FROM queued_delivery q WHERE ${where} AND ${Prisma.raw(IS_PENDING)} RETURNING q.*, ${status} AS status
@@ -16,6 +16,11 @@ export async function finishPending(tx: Tx, where: Prisma.Sql, status: Prisma.Sq
     woken AS (INSERT INTO wakeup (endpoint_id) SELECT DISTINCT endpoint_id FROM ended),
     ${Prisma.raw(MOVE_ENDED_TO_HISTORY)}
     SELECT count(*)::int FROM ended`;
+  return count;
+}
+
+export async function finishPending(tx: QueueTx, where: Prisma.Sql, status: Prisma.Sql): Promise<number> {
+  const count = await finishUnsignalled(tx, where, status);
   if (count > 0) signalAfterCommit(tx);
   return count;
 }

@@ -1,7 +1,6 @@
 import { Prisma } from "@/lib/db/client";
 import { IS_PENDING } from "@/lib/queue/fragments";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { wakeLanes } from "@/lib/queue/transaction";
+import { type QueueTx, wakeLanes } from "@/lib/queue/transaction";
 
 /**
  * Makes those of an endpoint's deliveries that are pending due now, and counts them. Each takes the endpoint's current

@@ -8,7 +8,7 @@ import { idempotent } from "../idempotency";
 import { findDelivery } from "./find";
 import { presentDelivery } from "./present";
 
-interface Change {
+interface DeliveryAction {
   /** What the audit log calls it. */
   action: string;
   /** The delivery or event that was asked about. */
@@ -20,7 +20,7 @@ interface Change {
 /** Runs `work` once for each key, audits it, and replies with the delivery whose id it returns. */
 export async function changeDelivery(
   ctx: Context,
-  { action, target, input, idempotencyKey }: Change,
+  { action, target, input, idempotencyKey }: DeliveryAction,
   work: (tx: QueueTx) => Promise<string>,
 ): Promise<Delivery> {
   const { id: targetId, tenant } = target;

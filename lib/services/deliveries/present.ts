@@ -1,7 +1,6 @@
 import type { StoredDelivery } from "@/lib/history/deliveries/read";
 import { idTime } from "@/lib/platform/ids";
-import type { Actor } from "@/lib/schemas/actor";
-import { can } from "@/lib/schemas/actor";
+import { type Actor, can } from "@/lib/schemas/actor";
 import type { Delivery } from "@/lib/schemas/delivery";
 
 export function presentDelivery(actor: Actor, row: StoredDelivery): Delivery {

@@ -5,13 +5,14 @@ import { readFirstQueued } from "@/lib/queue/reads/head";
 import { countClaimed, type StoredLane } from "@/lib/queue/reads/lane";
 import type { WaitingOn } from "@/lib/schemas/delivery";
 
-/** The first thing that must change before a pending delivery can be sent. */
+/** The first thing that must change before a pending delivery can be sent. Null if it is about to be canceled. */
 export async function findWaitingOn(
   tx: Tx,
   delivery: { id: string; dueAt: Date },
   endpoint: StoredEndpoint,
   lane: StoredLane | null,
-): Promise<WaitingOn> {
+): Promise<WaitingOn | null> {
+  if (endpoint.state === "deleted") return null;
   if (endpoint.state !== "enabled") return { reason: "paused" };
   if (await isLaneBlocked(tx, endpoint.id)) return { reason: "recovery" };
   if (endpoint.ordered) {

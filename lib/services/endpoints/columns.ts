@@ -30,6 +30,6 @@ export function filterColumn(filter: Filter | null): string | null {
   return filter && toFilterJson(filter);
 }
 
-export function storedFilter({ filter }: { filter: string | null }): Filter | null {
+function storedFilter({ filter }: { filter: string | null }): Filter | null {
   return filter === null ? null : (parseFilterJson(filter) as Filter);
 }

@@ -1,8 +1,7 @@
 import type { Prisma, Tx } from "@/lib/db/client";
 import { decodeEndpoint, type StateColumn, type StoredEndpoint, stateColumns } from "@/lib/db/endpoint-row";
 import { databaseNow } from "@/lib/platform/clock";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { wakeLanes } from "@/lib/queue/transaction";
+import { type QueueTx, wakeLanes } from "@/lib/queue/transaction";
 import type { Actor } from "@/lib/schemas/actor";
 import type { SettingName } from "@/lib/schemas/endpoint";
 import { type EndpointState, PUBLIC_STATUS } from "@/lib/schemas/endpoint-state";

@@ -1,6 +1,5 @@
 import type { LiveEndpoint, StoredEndpoint } from "@/lib/db/endpoint-row";
-import type { QueueTx } from "@/lib/queue/transaction";
-import { queueTransaction } from "@/lib/queue/transaction";
+import { type QueueTx, queueTransaction } from "@/lib/queue/transaction";
 import type { Context } from "@/lib/runtime/context";
 import { type Endpoint, type UpdateEndpointInput, updateEndpointSchema } from "@/lib/schemas/endpoint";
 import { authorize } from "../access";

@@ -74,6 +74,15 @@ it("lets a small operation finish while a big one, or one that waits, is still c
   expect(statuses).toEqual(["counting", "counting", "done"]);
 });
 
+it("keeps an operation going behind many that wait", async () => {
+  const stage = await startStage();
+  const { kinds } = cataloguing({ waitOn: "waiting" });
+  for (let n = 0; n < 25; n++) await begin(stage, "waiting", 1);
+  const operation = await begin(stage, "a", 5);
+  for (let step = 0; step < 12; step++) expect(await advanceOperations(stage.runtime, kinds)).toBe(true);
+  expect((await operation.read()).counts).toEqual({ found: 10 });
+});
+
 it("undoes a step that fails, gives the others their turns, and tries it again later", async () => {
   const stage = await startStage();
   const { runtime } = stage;

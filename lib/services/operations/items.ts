@@ -2,6 +2,7 @@
 import { Prisma, type Tx } from "@/lib/db/client";
 import { insertSelect, sameNames } from "@/lib/db/sql/columns";
 import { StatementParameters } from "@/lib/db/sql/parameters";
+import { limitStoppingEarly } from "@/lib/queue/reads/planner";
 
 const DELETE_SIZE = 5_000;
 
@@ -43,12 +44,11 @@ interface ItemWalk {
   backwards?: boolean;
 }
 
-/** The planner cannot see the limit. Told the number, it may believe that there are fewer items, and sort them all. */
 function itemsInOrder(operationId: string, { after, count, backwards }: ItemWalk): Prisma.Sql {
   const onward = after === null ? Prisma.empty : Prisma.sql`AND key ${Prisma.raw(backwards ? "<" : ">")} ${after}`;
   return Prisma.sql`
     FROM operation_item WHERE operation_id = ${operationId} ${onward}
-    ORDER BY key ${Prisma.raw(backwards ? "DESC" : "ASC")} LIMIT (SELECT ${count}::int)`;
+    ORDER BY key ${Prisma.raw(backwards ? "DESC" : "ASC")} ${limitStoppingEarly(count)}`;
 }
 
 export function readItems<Action extends string>(tx: Tx, operationId: string, walk: ItemWalk): Promise<Item<Action>[]> {

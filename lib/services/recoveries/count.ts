@@ -2,11 +2,15 @@
 // the endpoint disabled. It surveys. On an ordered endpoint, it then lists the deliveries that are already in line.
 import { readEndpoint, readRevisions, type StoredEndpoint } from "@/lib/db/endpoint-row";
 import { readLineBackwards } from "@/lib/history/recovery/waiting";
+import { databaseNow } from "@/lib/platform/clock";
+import { idTime } from "@/lib/platform/ids";
+import { OperatorError } from "@/lib/platform/operator-error";
 import { makeDue } from "@/lib/queue/changes/make-due";
 import { findOpenPublishes } from "@/lib/queue/intake/open-publishes";
 import { unblockLane } from "@/lib/queue/lanes/block";
 import type { QueueTx } from "@/lib/queue/transaction";
 import { completeAudit } from "../audit/record";
+import { pinEndpoint } from "../endpoints/find";
 import { addItems } from "../operations/items";
 import { addCounts, type CountStep, type Counts, type Operation } from "../operations/kind";
 import { lineItems, lowestOf } from "./line";
@@ -15,6 +19,7 @@ import {
   type CountCursor,
   endpointIdOf,
   isCalledOff,
+  itemKey,
   type RecoveryItem,
   type StoredRecovery,
   type WorkCursor,
@@ -22,6 +27,8 @@ import {
 } from "./stored";
 import type { Found, Survey, SurveyPosition } from "./survey/source";
 import { sourcesOf, surveyPage } from "./survey/survey";
+
+const PUBLISH_PATIENCE_MS = 60_000;
 
 type Recovery = Operation<StoredRecovery>;
 
@@ -50,7 +57,6 @@ export async function countRecovery(
   const counts = withEveryCount(addCounts(recovery.counts, achieved.counted));
   await completeAudit(tx, { action: "recovery.started", endpointId: endpoint.id, targetId: recovery.id }, { counts });
   if (!sendsAny(recovery, achieved.counted)) return { next: "done", ...achieved };
-  if (!beginning.places) await unblockLane(tx, endpoint.id);
   const order = beginning.places && lowestKey !== null ? { lowestKey, place: beginning.places.end } : null;
   return { next: "work", cursor: { pass: order ? "move" : "queue", after: null, order }, ...achieved };
 }
@@ -68,6 +74,12 @@ async function countStage(
   switch (at.stage) {
     case "publishes": {
       const open = (await findOpenPublishes(tx)).filter((id) => at.open?.includes(id) ?? true);
+      if (open.length > 0 && at.open && databaseNow() - idTime(recovery.id).getTime() > PUBLISH_PATIENCE_MS) {
+        throw new OperatorError(
+          `Recovery ${recovery.id} is waiting for a transaction that has been writing to the events for over a minute. ` +
+            `End it (its virtualtransaction in pg_locks is ${open.join(" or ")}), or cancel the recovery.`,
+        );
+      }
       if (open.length > 0) return { at: { ...at, open } };
       const [position] = sourcesOf({ ...recovery.input, endpoint });
       return { at: position ? { stage: "survey", position } : null };
@@ -91,7 +103,7 @@ async function countSurveyPage(
   tx: QueueTx,
   recovery: Recovery,
   endpoint: StoredEndpoint,
-  { version, lastSeq, openEnded, wasDisabled, places }: Beginning,
+  { version, lastSeq, openEnded, wasPaused, places }: Beginning,
   position: SurveyPosition,
 ): Promise<Counted> {
   const [revision] = await readRevisions(tx, { where: { endpointId: endpoint.id, version } });
@@ -100,20 +112,12 @@ async function countSurveyPage(
   const survey: Survey = { ...recovery.input, until, lastSeq, endpoint: { ...endpoint, version, eventTypes, filter } };
   const { found, next, mayRepeat } = await surveyPage(tx, survey, position);
 
-  // Due deliveries go out as soon as the count ends, before any step reaches them. So those in another format are
-  // brought forward now, which gives them the present one.
-  const isOutdated = (one: Found): boolean =>
-    wasDisabled && one.kind === "pending" && one.payloadFormat !== endpoint.payloadFormat;
-  const done = await makeDue(
-    tx,
-    endpoint.id,
-    found.filter(isOutdated).map((one) => itemOf(one).targetId),
-    true,
-  );
+  const outdated = wasPaused ? await bringForwardOutdated(tx, endpoint, found) : { ids: new Set<string>(), done: 0 };
+  if (!places && position.source === "pending" && next?.source !== "pending") await unblockLane(tx, endpoint.id);
+  const { done } = outdated;
   const items = found
-    .filter((one) => !isOutdated(one))
     .map(itemOf)
-    .filter(({ action }) => action !== "none" || mayRepeat);
+    .filter(({ action, targetId }) => (action !== "none" || mayRepeat) && !outdated.ids.has(targetId));
   const repeated = await addItems(tx, recovery.id, items);
 
   const counted: Counts = {};
@@ -129,9 +133,30 @@ async function countSurveyPage(
   };
 }
 
+/**
+ * What waited through a pause is due, and would go out before any step reached it. So the lane is blocked while it is
+ * surveyed, and what is in another format is brought forward at once, which gives it the present one.
+ */
+async function bringForwardOutdated(
+  tx: QueueTx,
+  { id, payloadFormat }: StoredEndpoint,
+  found: Found[],
+): Promise<{ ids: Set<string>; done: number }> {
+  const ids = found.flatMap((one) =>
+    one.kind === "pending" && one.payloadFormat !== payloadFormat ? one.deliveryId : [],
+  );
+  // A delete locks the endpoint and then its deliveries, so this must too.
+  if (ids.length > 0) await pinEndpoint(tx, id);
+  return { ids: new Set(ids), done: await makeDue(tx, id, ids, true) };
+}
+
 function itemOf(found: Found): RecoveryItem {
   const { kind, eventId } = found;
   if (kind === "pending")
-    return { key: `${eventId} ${found.deliveryId}`, action: "bring_forward", targetId: found.deliveryId };
-  return { key: eventId, action: kind === "excluded" || kind === "unavailable" ? "none" : "queue", targetId: eventId };
+    return { key: itemKey(eventId, found.deliveryId), action: "bring_forward", targetId: found.deliveryId };
+  return {
+    key: itemKey(eventId),
+    action: kind === "excluded" || kind === "unavailable" ? "none" : "queue",
+    targetId: eventId,
+  };
 }

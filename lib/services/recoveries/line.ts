@@ -2,7 +2,7 @@
 // Each gets a place: a sequence number from a run that the recovery set aside. The deliveries move first, from the back,
 // and the events then fill the gaps. So the queue is in order after every step, wherever the recovery is stopped.
 import type { InLine } from "@/lib/history/recovery/waiting";
-import type { RecoveryItem, WorkCursor } from "./stored";
+import { itemKey, type RecoveryItem, type WorkCursor } from "./stored";
 
 const SEQ_DIGITS = String(Number.MAX_SAFE_INTEGER).length;
 
@@ -23,7 +23,8 @@ export function lineItems(
   const displacing: string[] = [];
   const items = fromTheBack.map(({ deliveryId, eventId, replayed, seq }): RecoveryItem => {
     if (!replayed) earliest = lowestOf(earliest, [eventId]);
-    const key = `${replayed ? eventId : earliest} ${String(seq).padStart(SEQ_DIGITS, "0")}`;
+    const sortsAs = replayed ? eventId : (earliest ?? eventId);
+    const key = itemKey(sortsAs, String(seq).padStart(SEQ_DIGITS, "0"));
     if (replayed) displacing.push(key);
     return { key, action: "move", targetId: deliveryId };
   });

@@ -59,14 +59,14 @@ async function begin(
   const { id: endpointId, environment, tenant, cutoffSeq } = endpoint;
   await checkCanBegin(tx, endpoint, enable);
   const { version } = await applyUpdate(ctx, tx, endpoint, { status: "enabled" });
-  const wasDisabled = endpoint.state !== "enabled";
+  const wasPaused = endpoint.state === "paused";
   const places = endpoint.ordered ? await reservePlaces(tx) : null;
-  if (places || wasDisabled) await blockLane(tx, endpointId);
+  if (places || (wasPaused && include.includes("pending"))) await blockLane(tx, endpointId);
 
   const id = newId("rec");
   const { since } = period;
   const until = period.until ?? new Date(databaseNow());
-  const beginning = { version, lastSeq: await drawSeq(tx), openEnded: !period.until, wasDisabled, places };
+  const beginning = { version, lastSeq: await drawSeq(tx), openEnded: !period.until, wasPaused, places };
   await createOperation<StoredRecovery, CountCursor>(tx, {
     id,
     kind: "recovery",

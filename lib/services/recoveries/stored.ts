@@ -23,7 +23,7 @@ const beginningSchema = z.object({
   lastSeq: z.number(),
   /** The caller gave no `until`, so no clock decides where the period ends. */
   openEnded: z.boolean(),
-  wasDisabled: z.boolean(),
+  wasPaused: z.boolean(),
   /** The places that are set aside, if the endpoint is ordered. */
   places: z.object({ first: z.number(), end: z.number() }).nullable(),
 });
@@ -42,6 +42,7 @@ export const countCursorSchema = z.object({
 export type CountCursor = z.infer<typeof countCursorSchema>;
 
 export const workCursorSchema = z.object({
+  /** Each pass is named for the action that it gives places to. */
   pass: z.enum(["move", "queue"]),
   /** The key of the last item that this pass has dealt with. */
   after: z.string().nullable(),
@@ -61,6 +62,15 @@ export type WorkCursor = z.infer<typeof workCursorSchema>;
  * | `none` | An event | It has been counted, and is not sent |
  */
 export type RecoveryItem = Item<"queue" | "bring_forward" | "move" | "none">;
+
+/** An event's own item has no `suffix`. That of one of its deliveries has whatever tells them apart. */
+export function itemKey(eventId: string, suffix?: string): string {
+  return suffix === undefined ? eventId : `${eventId} ${suffix}`;
+}
+
+export function eventIdOf({ key }: RecoveryItem): string {
+  return key.replace(/ .*/, "");
+}
 
 const NO_COUNTS: RecoveryCounts = { failed: 0, missed: 0, pending: 0, unmatched: 0, excluded: 0, unavailable: 0 };
 

@@ -10,7 +10,14 @@ import { pinEndpoint } from "../endpoints/find";
 import { readItems } from "../operations/items";
 import type { Operation, WorkStep } from "../operations/kind";
 import { givePlaces } from "./line";
-import { endpointIdOf, isCalledOff, type RecoveryItem, type StoredRecovery, type WorkCursor } from "./stored";
+import {
+  endpointIdOf,
+  eventIdOf,
+  isCalledOff,
+  type RecoveryItem,
+  type StoredRecovery,
+  type WorkCursor,
+} from "./stored";
 import { affordable, subscribed } from "./subscription";
 
 const STEP_SIZE = 1_000;
@@ -44,7 +51,7 @@ async function queueItems(
   items: RecoveryItem[],
   cursor: WorkCursor,
 ): Promise<WorkStep<WorkCursor>> {
-  const withEvents = items.map((item) => ({ ...item, eventId: item.key.split(" ", 1).join() }));
+  const withEvents = items.map((item) => ({ ...item, eventId: eventIdOf(item) }));
   const { rows, last } = await affordable(tx, { rows: withEvents, last: withEvents[STEP_SIZE - 1] ?? null }, [
     endpoint,
   ]);

@@ -1,10 +1,14 @@
-import { readEndpoints, type StoredEndpoint } from "@/lib/db/endpoint-row";
+import { readEndpoints, type StoredEndpoint, type StoredHealth } from "@/lib/db/endpoint-row";
 import type { Target } from "@/lib/outbound/sender";
 import type { Runtime } from "@/lib/runtime/context";
 import { targetSpec } from "@/lib/services/endpoints/target";
 
+/** These can be large or are in the target already, and a worker holds thousands of lanes. */
+type LeftOut = "eventTypes" | "filter" | "description" | "secrets" | "sealedUrl" | "sealedHeaders" | "health";
+
 /** What a lane knows of its endpoint. */
-export interface LaneEndpoint extends Omit<StoredEndpoint, "eventTypes" | "filter" | "description"> {
+export interface LaneEndpoint extends Omit<StoredEndpoint, LeftOut> {
+  health: Pick<StoredHealth, "failingSince" | "lastSuccess" | "lastCause">;
   /** Null unless it is enabled. */
   target: Target | null;
 }
@@ -23,8 +27,8 @@ function targetOf({ sender, cipher, log }: Runtime, row: StoredEndpoint): Target
 export async function loadEndpoints(runtime: Runtime, ids: string[]): Promise<LaneEndpoint[]> {
   const rows = await readEndpoints(runtime.db, { where: { id: { in: ids } } });
   return rows.map((row) => {
-    // These can be large, and a worker holds thousands of lanes.
-    const { eventTypes, filter, description, ...kept } = row;
-    return { ...kept, target: targetOf(runtime, row) };
+    const { eventTypes, filter, description, secrets, sealedUrl, sealedHeaders, health, ...kept } = row;
+    const { failingSince, lastSuccess, lastCause } = health;
+    return { ...kept, health: { failingSince, lastSuccess, lastCause }, target: targetOf(runtime, row) };
   });
 }

@@ -57,7 +57,7 @@ export class LaneKeeper {
     if (freed > 0) this.runtime.log.warn({ lanes: freed }, "Took over from a worker that stopped reporting");
   }
 
-  /** Takes lanes that have work and passes wake-ups on. Returns how many lanes it heard about, and if more may wait. */
+  /** Takes lanes that have work and passes wake-ups on. Returns how many lanes it updated, and if more may wait. */
   async poll({ taking }: { taking: boolean }): Promise<{ updated: number; more: boolean }> {
     const asked = performance.now();
     for (const [id, until] of this.yielded) if (until < asked) this.yielded.delete(id);

@@ -19,10 +19,10 @@ const groupPositionSchema = z.object({ groupId: z.string(), id: z.string() }).nu
 
 /** The sources in the order that they are read, each with the place reached in it. */
 export const surveyPositionSchema = z.discriminatedUnion("source", [
+  z.object({ source: z.literal("pending"), seq: z.number() }),
   z.object({ source: z.literal("cutoff"), seq: z.number() }),
   z.object({ source: z.literal("failed"), after: groupPositionSchema }),
   z.object({ source: z.literal("unrouted"), version: z.int(), after: groupPositionSchema }),
-  z.object({ source: z.literal("pending"), seq: z.number() }),
 ]);
 export type SurveyPosition = z.infer<typeof surveyPositionSchema>;
 export type PositionIn<Source> = Extract<SurveyPosition, { source: Source }>;

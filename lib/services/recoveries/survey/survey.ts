@@ -1,5 +1,5 @@
-// A survey finds what an endpoint is owed, a page at a time. It goes the way that a delivery does not: one under the
-// cutoff moves to the history, and is looked for there afterwards, so none slips through between two pages.
+// A survey finds what an endpoint is owed, a page at a time. Deliveries move from the queue to the history meanwhile,
+// so it reads the queue first: one that fails between two pages is then found in the history.
 import type { Tx } from "@/lib/db/client";
 import { readCutOff, readFailed } from "@/lib/history/recovery/failed";
 import { stillOwed } from "@/lib/history/recovery/owed";
@@ -19,10 +19,10 @@ export interface SurveyPage extends SourcePage {
 /** Where each source that the survey includes begins. */
 export function sourcesOf({ include, endpoint }: Pick<Survey, "include" | "endpoint">): SurveyPosition[] {
   const sources: SurveyPosition[] = [];
+  if (include.includes("pending")) sources.push({ source: "pending", seq: endpoint.cutoffSeq });
   if (include.includes("failed")) sources.push({ source: "cutoff", seq: 0 }, { source: "failed", after: null });
   if (include.includes("missed") || include.includes("unmatched"))
     sources.push({ source: "unrouted", version: 0, after: null });
-  if (include.includes("pending")) sources.push({ source: "pending", seq: endpoint.cutoffSeq });
   return sources;
 }
 
