@@ -119,13 +119,14 @@ describe("a recovery", () => {
   });
 
   bounded(
-    "reads one page of a type that has all the traffic",
-    5_100,
+    "reads a page at a time of a type that has all the traffic",
+    10_200,
     async ({ db }) => {
       const group = await db.eventGroup.findFirstOrThrow({ where: { tenant: "tenant-0", type: "type.0" } });
       const range = { from: idFloor("evt", 0), to: "evt_2" };
-      const search = { groupIds: [String(group.id)], range, versions: { from: 0, to: null }, after: null };
-      expect((await readRoutedBy(db, search)).rows).toHaveLength(5_000);
+      const search = { groupIds: [String(group.id)], range, versions: { from: 0, to: 1 }, after: null };
+      const { last } = await readRoutedBy(db, search);
+      expect((await readRoutedBy(db, { ...search, after: last })).rows).toHaveLength(5_000);
     },
     ONE_BUSY_TYPE,
   );

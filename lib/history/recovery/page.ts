@@ -1,7 +1,7 @@
 // A recovery walks indexes a page at a time, and can stop after any row. Both what a page reads and what it returns
 // are bounded, however few of the rows are wanted.
 import { Prisma, type Tx } from "@/lib/db/client";
-import { limitStoppingEarly } from "@/lib/queue/reads/planner";
+import { alongIndex, limitStoppingEarly } from "@/lib/queue/reads/planner";
 
 const READ_ROWS = 50_000;
 const PAGE_ROWS = 5_000;
@@ -65,22 +65,20 @@ interface GroupWalk extends Selection {
   after: GroupPosition | null;
 }
 
-/**
- * Walks the rows of some groups, one group after another, as no index has several groups in the order of ids.
- * With `group_id = g.id` the planner could walk the primary key instead, through every other group's rows.
- */
+/** Walks the rows of some groups, one group after another, as no index has several groups in the order of ids. */
 export function walkGroups<Row>(tx: Tx, walk: GroupWalk): Promise<WalkedPage<Row & GroupPosition>> {
   const { table, range, after } = walk;
   // The range may have shrunk since the last page.
   const resumeAfter = after && after.id > range.from ? after.id : range.from;
+  const start = Prisma.sql`CASE WHEN g.id = ${after?.groupId ?? null}::bigint THEN ${resumeAfter} ELSE ${range.from} END`;
   const remaining = walk.groupIds.filter((groupId) => after === null || groupId >= after.groupId).sort();
   return readPage(
     tx,
     Prisma.sql`
       SELECT member.* FROM unnest(${remaining}::bigint[]) g (id), LATERAL (
         SELECT group_id::text AS "groupId", t.id, ${walk.columns}, ${walk.wanted} AS wanted FROM ${Prisma.raw(table)} t
-        WHERE group_id = ANY (ARRAY[g.id]) AND t.id < ${range.to}
-          AND t.id > CASE WHEN g.id = ${after?.groupId ?? null}::bigint THEN ${resumeAfter} ELSE ${range.from} END
+        WHERE ${alongIndex(["group_id", "t.id"], ">", [Prisma.sql`g.id`, start])}
+          AND ${alongIndex(["group_id", "t.id"], "<", [Prisma.sql`g.id`, range.to])}
         ORDER BY group_id, t.id ${LIMIT}
       ) member`,
   );

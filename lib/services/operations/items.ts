@@ -28,7 +28,8 @@ const ADD = `
     })}
     FROM ${GIVEN.from} ON CONFLICT DO NOTHING RETURNING key
   )
-  SELECT unnest(${GIVEN.arrays.key}) AS key EXCEPT SELECT key FROM added`;
+  SELECT key FROM (SELECT unnest(${GIVEN.arrays.key}) AS key EXCEPT SELECT key FROM added) known
+  WHERE (SELECT count(*) FROM added) < cardinality(${GIVEN.arrays.key})`;
 
 /** Returns the keys that the operation already had. Their items stay as they were. */
 export async function addItems(tx: Tx, operationId: string, items: readonly Item[]): Promise<Set<string>> {

@@ -20,7 +20,8 @@ import {
 } from "./stored";
 import { affordable, subscribed } from "./subscription";
 
-const STEP_SIZE = 1_000;
+/** The items in one step of each pass. */
+const STEP_SIZE = { move: 2_000, queue: 1_000 };
 
 /** It waits for the deliveries under the endpoint's cutoff to end, as it is to follow them with new ones. */
 export async function workOnRecovery(
@@ -32,7 +33,7 @@ export async function workOnRecovery(
   if (!endpoint || isCalledOff(recovery, endpoint)) return { next: "canceled" };
   if (endpoint.state === "paused" || (await hasCutOffDeliveries(tx, endpoint))) return { next: "wait", cursor };
 
-  const walk = { after: cursor.after, count: STEP_SIZE, backwards: cursor.pass === "move" };
+  const walk = { after: cursor.after, count: STEP_SIZE[cursor.pass], backwards: cursor.pass === "move" };
   const items = await readItems<RecoveryItem["action"]>(tx, recovery.id, walk);
   return cursor.pass === "move" ? makeRoom(tx, items, cursor) : queueItems(tx, endpoint, items, cursor);
 }
@@ -40,7 +41,7 @@ export async function workOnRecovery(
 async function makeRoom(tx: QueueTx, items: RecoveryItem[], cursor: WorkCursor): Promise<WorkStep<WorkCursor>> {
   const { places, order } = givePlaces(items, cursor);
   await moveToPlaces(tx, places);
-  const after = items[STEP_SIZE - 1]?.key;
+  const after = items[STEP_SIZE.move - 1]?.key;
   const goesOn = after !== undefined && order !== null && after > order.lowestKey;
   return { next: "step", cursor: goesOn ? { pass: "move", after, order } : { pass: "queue", after: null, order } };
 }
@@ -52,7 +53,7 @@ async function queueItems(
   cursor: WorkCursor,
 ): Promise<WorkStep<WorkCursor>> {
   const withEvents = items.map((item) => ({ ...item, eventId: eventIdOf(item) }));
-  const { rows, last } = await affordable(tx, { rows: withEvents, last: withEvents[STEP_SIZE - 1] ?? null }, [
+  const { rows, last } = await affordable(tx, { rows: withEvents, last: withEvents[STEP_SIZE.queue - 1] ?? null }, [
     endpoint,
   ]);
   const { places, order } = givePlaces(rows, cursor);
