@@ -179,7 +179,13 @@ describe("large publishes", () => {
   });
 
   test("take turns by tenant, and are all stored before intake closes", async () => {
-    const { runtime } = await instanceForTest();
+    const { api, runtime } = await instanceForTest();
+    // A tenant's first publish waits for its routes to load, by which time the others' turns could be over.
+    await publishAll(
+      api,
+      ["busy", "other"].map((tenant) => ({ type: "a", tenant, data: {} })),
+    );
+    await runtime.db.event.deleteMany();
     for (const tenant of ["busy", "busy", "busy", "other"]) {
       void runtime.intake.publish("live", Array(5).fill({ type: "a", tenant, reference: null, data }), null);
     }
