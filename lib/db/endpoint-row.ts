@@ -40,9 +40,11 @@ type Query<Args extends { where?: unknown; orderBy?: unknown; take?: unknown }> 
   "where" | "orderBy" | "take"
 >;
 
-export function decodeEndpoint(row: Endpoint & { health: EndpointHealth | null }): StoredEndpoint {
+export function decodeEndpoint<Decoded extends SendingEndpoint = StoredEndpoint>(
+  row: Record<Exclude<keyof NoInfer<Decoded>, "cutoffSeq">, unknown> & Pick<Endpoint, StateColumn | "cutoffSeq">,
+): Decoded {
   const { status, disabledReason, deletedAt, ...kept } = row;
-  return { ...kept, cutoffSeq: Number(row.cutoffSeq) } as unknown as StoredEndpoint;
+  return { ...kept, cutoffSeq: Number(row.cutoffSeq) } as unknown as Decoded;
 }
 
 export function isLive(endpoint: StoredEndpoint): endpoint is LiveEndpoint {
@@ -51,12 +53,32 @@ export function isLive(endpoint: StoredEndpoint): endpoint is LiveEndpoint {
 
 /** Deleted ones too, unless the query leaves them out. */
 export async function readEndpoints(db: Tx, query: Query<Prisma.EndpointFindManyArgs>): Promise<StoredEndpoint[]> {
-  return (await db.endpoint.findMany({ ...query, include: { health: true } })).map(decodeEndpoint);
+  return (await db.endpoint.findMany({ ...query, include: { health: true } })).map(decodeEndpoint<StoredEndpoint>);
 }
 
 /** For an id that another row refers to. */
 export async function readEndpoint(db: Tx, id: string): Promise<StoredEndpoint> {
   return decodeEndpoint(await db.endpoint.findUniqueOrThrow({ where: { id }, include: { health: true } }));
+}
+
+/** A worker reads an endpoint for nearly every delivery to a quiet one, so it leaves out what it has no use for. */
+const NOT_FOR_SENDING = {
+  eventTypes: true,
+  filter: true,
+  description: true,
+  createdAt: true,
+  updatedAt: true,
+} as const;
+const HEALTH_FOR_SENDING = { failingSince: true, lastSuccess: true, lastCause: true } as const;
+
+export type SendingEndpoint = Omit<StoredEndpoint, keyof typeof NOT_FOR_SENDING | "health"> & {
+  health: Pick<StoredHealth, keyof typeof HEALTH_FOR_SENDING>;
+};
+
+export async function readEndpointsForSending(db: Tx, ids: string[]): Promise<SendingEndpoint[]> {
+  const include = { health: { select: HEALTH_FOR_SENDING } };
+  const rows = await db.endpoint.findMany({ where: { id: { in: ids } }, omit: NOT_FOR_SENDING, include });
+  return rows.map(decodeEndpoint<SendingEndpoint>);
 }
 
 export async function readRevisions(

@@ -1,4 +1,4 @@
-import type { StoredEndpoint } from "@/lib/db/endpoint-row";
+import type { SendingEndpoint } from "@/lib/db/endpoint-row";
 import type { TargetSpec } from "@/lib/outbound/sender";
 import type { Cipher } from "@/lib/platform/cipher";
 import type { SettingName } from "@/lib/schemas/endpoint";
@@ -20,7 +20,7 @@ type NotForSender =
   | "status";
 
 /** Everything needed to send to an endpoint, decrypted. */
-export function targetSpec(cipher: Cipher, endpoint: StoredEndpoint): TargetSpec {
+export function targetSpec(cipher: Cipher, endpoint: SendingEndpoint): TargetSpec {
   // Each setting is either in `NotForSender`, or here and in `TargetSpec`.
   const settings: Required<Pick<TargetSpec, Exclude<SettingName, NotForSender>>> = {
     url: cipher.open(endpoint.sealedUrl),

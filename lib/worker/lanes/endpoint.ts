@@ -1,20 +1,16 @@
-import { readEndpoints, type StoredEndpoint, type StoredHealth } from "@/lib/db/endpoint-row";
+import { readEndpointsForSending, type SendingEndpoint } from "@/lib/db/endpoint-row";
 import type { Target } from "@/lib/outbound/sender";
 import type { Runtime } from "@/lib/runtime/context";
 import { targetSpec } from "@/lib/services/endpoints/target";
 
-/** These can be large or are in the target already, and a worker holds thousands of lanes. */
-type LeftOut = "eventTypes" | "filter" | "description" | "secrets" | "sealedUrl" | "sealedHeaders" | "health";
-
-/** What a lane knows of its endpoint. */
-export interface LaneEndpoint extends Omit<StoredEndpoint, LeftOut> {
-  health: Pick<StoredHealth, "failingSince" | "lastSuccess" | "lastCause">;
+/** What a lane knows of its endpoint. What was sealed is in the target. */
+export interface LaneEndpoint extends Omit<SendingEndpoint, "secrets" | "sealedUrl" | "sealedHeaders"> {
   /** Null unless it is enabled. */
   target: Target | null;
 }
 
 /** One endpoint whose row cannot be decrypted must not stop the others. Its deliveries wait, and the log says why. */
-function targetOf({ sender, cipher, log }: Runtime, row: StoredEndpoint): Target | null {
+function targetOf({ sender, cipher, log }: Runtime, row: SendingEndpoint): Target | null {
   if (row.state !== "enabled") return null;
   try {
     return sender.prepare(targetSpec(cipher, row));
@@ -25,10 +21,8 @@ function targetOf({ sender, cipher, log }: Runtime, row: StoredEndpoint): Target
 }
 
 export async function loadEndpoints(runtime: Runtime, ids: string[]): Promise<LaneEndpoint[]> {
-  const rows = await readEndpoints(runtime.db, { where: { id: { in: ids } } });
-  return rows.map((row) => {
-    const { eventTypes, filter, description, secrets, sealedUrl, sealedHeaders, health, ...kept } = row;
-    const { failingSince, lastSuccess, lastCause } = health;
-    return { ...kept, health: { failingSince, lastSuccess, lastCause }, target: targetOf(runtime, row) };
+  return (await readEndpointsForSending(runtime.db, ids)).map((row) => {
+    const { secrets, sealedUrl, sealedHeaders, ...kept } = row;
+    return Object.assign(kept, { target: targetOf(runtime, row) });
   });
 }
