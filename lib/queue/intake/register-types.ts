@@ -17,8 +17,15 @@ function wantedTypes(p: StatementParameters<readonly TenantType[]>): string {
   }).from;
 }
 
+// As a row comparison, only the unique index can serve it. Given equalities, the planner may take the index on the type
+// or the whole table, and read every tenant's group for each call.
 const findGroups = statement<readonly TenantType[], { id: number }>(
-  (p) => `SELECT id FROM ${wantedTypes(p)} JOIN event_group USING (environment, tenant, type) ORDER BY position`,
+  (p) => `
+  SELECT id FROM ${wantedTypes(p)}, LATERAL (
+    SELECT * FROM event_group WHERE (environment, tenant, type) >= (wanted.environment, wanted.tenant, wanted.type)
+    ORDER BY environment, tenant, type LIMIT 1
+  ) g
+  WHERE (g.environment, g.tenant, g.type) = (wanted.environment, wanted.tenant, wanted.type) ORDER BY position`,
 );
 
 // Sorted, so that two processes adding the same types cannot deadlock.
