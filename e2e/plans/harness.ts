@@ -25,6 +25,8 @@ export interface PlanCase {
   within: Cost;
   /** SQL to run first. It is not measured, and is undone with the rest. */
   given?: string;
+  /** The tables to measure, if not those that grow with traffic. */
+  tables?: string[];
   run(runtime: Runtime): Promise<unknown>;
 }
 
@@ -60,10 +62,10 @@ function pagesOf(node: PlanNode): number {
   return node["Shared Hit Blocks"] + node["Shared Read Blocks"];
 }
 
-function bigScans(node: PlanNode): Scan[] {
+function bigScans(node: PlanNode, tables: string[]): Scan[] {
   const { "Node Type": type, "Relation Name": table = "", "Actual Loops": loops, Plans: children = [] } = node;
-  const below = children.flatMap(bigScans);
-  if (!type.endsWith("Scan") || !BIG_TABLES.includes(table) || loops === 0) return below;
+  const below = children.flatMap((child) => bigScans(child, tables));
+  if (!type.endsWith("Scan") || !tables.includes(table) || loops === 0) return below;
   const removed = (node["Rows Removed by Filter"] ?? 0) + (node["Rows Removed by Index Recheck"] ?? 0);
   const subqueries = children.filter((child) => child["Parent Relationship"]?.endsWith("Plan"));
   const scan = {
@@ -79,14 +81,14 @@ function bigScans(node: PlanNode): Scan[] {
 }
 
 /** `EXPLAIN ANALYZE` carries a statement out, so what it wrote is undone before the statement itself runs. */
-async function explain(session: Client, { text, values }: QueryConfig): Promise<Explained> {
+async function explain(session: Client, { text, values }: QueryConfig, tables: string[]): Promise<Explained> {
   await session.query("SAVEPOINT explaining");
   const { rows } = await session.query<{ "QUERY PLAN": [{ Plan: PlanNode }] }>(
     `EXPLAIN (ANALYZE, BUFFERS, TIMING OFF, FORMAT JSON) ${text}`,
     values,
   );
   await session.query("ROLLBACK TO explaining; RELEASE explaining");
-  return { text, scans: rows.flatMap((row) => bigScans(row["QUERY PLAN"][0].Plan)) };
+  return { text, scans: rows.flatMap((row) => bigScans(row["QUERY PLAN"][0].Plan, tables)) };
 }
 
 /** Hands `send` every statement of the runtime. Prisma's go through the same pool as the hand-written ones. */
@@ -104,7 +106,7 @@ function divertStatements({ pool }: Runtime, send: (query: QueryConfig) => Promi
  * Runs a case in one transaction that is never committed, so each statement sees what the earlier ones wrote and
  * no other case does. The case's own transactions become part of that one.
  */
-function explainCase(settings: Settings, { given, run }: PlanCase): Promise<Explained[]> {
+function explainCase(settings: Settings, { given, tables = BIG_TABLES, run }: PlanCase): Promise<Explained[]> {
   return withConnection(settings.databaseUrl, async (session) => {
     await session.query(`BEGIN; ${given ?? ""}`);
     const explained: Explained[] = [];
@@ -113,7 +115,7 @@ function explainCase(settings: Settings, { given, run }: PlanCase): Promise<Expl
     divertStatements(runtime, (query) => {
       const sending = previous.then(async () => {
         if (TRANSACTION_CONTROL.test(query.text)) return session.query("SELECT");
-        if (HAS_A_PLAN.test(query.text)) explained.push(await explain(session, query));
+        if (HAS_A_PLAN.test(query.text)) explained.push(await explain(session, query, tables));
         return session.query(query);
       });
       previous = sending.catch(() => {});

@@ -5,6 +5,7 @@ import { type ClaimRequest, claim } from "@/lib/queue/attempts/claim";
 import { settle } from "@/lib/queue/attempts/settle";
 import { sweepCutOff } from "@/lib/queue/changes/cutoff";
 import { findToDisable } from "@/lib/queue/failing-endpoints";
+import { registerTypes } from "@/lib/queue/intake/register-types";
 import { releaseLanes } from "@/lib/queue/lanes/release";
 import { wakeOverdueLanes } from "@/lib/queue/lanes/wake-overdue";
 import { readLane } from "@/lib/queue/reads/lane";
@@ -107,6 +108,18 @@ describe("sending, beside a long backlog", () => {
     async (runtime) => expect(await queueTransaction(runtime, (tx) => sweepCutOff(tx, ENDPOINTS.busy))).toBe(true),
     `UPDATE endpoint SET cutoff_seq = 1e9 WHERE id = '${ENDPOINTS.busy}'`,
   );
+});
+
+it("finds the event groups of a few tenants, among thousands that the statistics have not seen", () => {
+  const types = Array.from({ length: 30 }, (_, n) => ({ environment: "live", tenant: `new-${n}`, type: "new.type" }));
+  return checkPlans(instance.runtime.settings, {
+    within: { rows: 60, pages: 300 },
+    tables: ["event_group"],
+    given: `TRUNCATE event_group; DELETE FROM pg_statistic WHERE starelid = 'event_group'::regclass;
+      INSERT INTO event_group (environment, tenant, type)
+      SELECT 'live', 'new-' || n, 'new.type' FROM generate_series(0, 9999) n`,
+    run: async ({ pool }) => expect(new Set(await registerTypes(pool, types)).size).toBe(30),
+  });
 });
 
 describe("a recovery", () => {
