@@ -9,8 +9,8 @@ import { takeStep, WAIT } from "./step";
 const TURNS = 20;
 
 /**
- * Takes one step of one operation, and says whether more may be due. They take turns, so a small one never waits for a big one.
- * One that had to wait is looked at early only if no other is due.
+ * Takes one step of one operation, and says whether more may be due. They take turns, so a small one never waits for
+ * a big one. One that had to wait is looked at early only if no other is due.
  * One whose step fails loses its turns for a few seconds, so that it holds up no other.
  */
 export async function advanceOperations(
